@@ -7,8 +7,6 @@ from .api.adapters import WekaClassifier as WekaClassifier
 from .api.adapters import WekaFilter as WekaFilter
 from .api.adapters import WekaRegressor as WekaRegressor
 from .api.conversion import convert as convert
-from .api.crosschecking import Crosscheck as Crosscheck
-from .api.crosschecking import crosscheck as crosscheck
 from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
 from .api.filtering import apply_filters as apply_filters
@@ -20,6 +18,7 @@ from .api.laboratory import balance as balance
 from .api.laboratory import curve as curve
 from .api.laboratory import diagnose as diagnose
 from .api.laboratory import noise as noise
+from .api.reproducing import reproduce as reproduce
 from .api.results import Results as Results
 from .api.results import load as load
 from .api.running import dry_run as dry_run
@@ -36,9 +35,10 @@ from .errors import DataError as DataError
 from .errors import UsageError as UsageError
 from .errors import WekabenchError as WekabenchError
 from .errors import WekaError as WekaError
-from .published.catalogue import dataset as dataset
-from .published.catalogue import datasets as datasets
-from .published.reproducing import reproduce as reproduce
+from .experiments.crosscheck import Crosscheck as Crosscheck
+from .experiments.crosscheck import crosscheck as crosscheck
+from .experiments.published.catalogue import dataset as dataset
+from .experiments.published.catalogue import datasets as datasets
 from .weka.settings import configure as configure
 from .weka.wrapper import from_instances as from_instances
 from .weka.wrapper import to_instances as to_instances

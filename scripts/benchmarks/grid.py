@@ -14,7 +14,7 @@ JOB = "5 × 3 grid, ten small datasets"
 # Weka's buildClassifier alone, one fit at a time, in a Java that has already run every cell once.
 WARM_FITS = """
 import time
-from wekabench.api.arguments import make_plan
+from wekabench.study.arguments import make_plan
 from wekabench.weka.instances import to_java
 from wekabench.weka.specs import build
 

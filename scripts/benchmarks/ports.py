@@ -13,7 +13,7 @@ wb.write(frame.assign(y=pd.Categorical(y)), "{rows}.arff")
 OURS = """
 import wekabench as wb
 from sklearn.model_selection import cross_val_predict
-from wekabench.learners.ports import port_for
+from wekabench.ports import port_for
 frame = wb.read("{rows}.arff")
 """
 PEER = """

@@ -8,7 +8,7 @@ import pytest
 import wekabench as wb
 from tests import oracle
 from tests.support import ARFF, wekabench
-from wekabench.data.encoding import decode
+from wekabench.data.frame_tables import decode
 from wekabench.weka.instances import from_java
 from wekabench.weka.jvm import java
 from wekabench.weka.specs import build, resolve

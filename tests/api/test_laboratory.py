@@ -7,11 +7,11 @@ from sklearn.metrics import cohen_kappa_score
 import wekabench as wb
 from tests import oracle
 from tests.support import ARFF, wekabench
-from wekabench.analysis.diagnostics import bias_variance, distinct_share, independent_error, kappa_errors
-from wekabench.api.arguments import make_plan
 from wekabench.api.laboratory import balance, curve, diagnose, noise
+from wekabench.experiments.diagnose.tables import bias_variance, distinct_share, independent_error, kappa_errors
 from wekabench.report.laboratory import sections
 from wekabench.report.page import render
+from wekabench.study.arguments import make_plan
 from wekabench.weka.jvm import java
 
 IRIS, LABOR = ARFF / "iris.arff", ARFF / "labor.arff"

@@ -9,16 +9,16 @@ import pytest
 import wekabench as wb
 from tests import oracle
 from tests.support import ARFF
-from wekabench.data.dataset import Needs
-from wekabench.data.encoding import encode
+from wekabench.data.dataset import Requirements
+from wekabench.data.frame_tables import encode
 from wekabench.data.table import Attribute, Header, Table
 from wekabench.learners.base import Learner
 from wekabench.learners.combiners import Blending
 from wekabench.learners.ensembles import in_ensemble, learner_for
 from wekabench.learners.noise import Noise
+from wekabench.resampling.folds import draw_folds
 from wekabench.study.fold import Fit, run_fold
 from wekabench.weka.filters import fit_filters
-from wekabench.weka.folds import draw_folds
 from wekabench.weka.jvm import java
 from wekabench.weka.specs import build, resolve
 
@@ -37,7 +37,7 @@ class Scripted(Learner):
     wrong: list = field(default_factory=list)
     trained: list = field(default_factory=list)
     tested: list = field(default_factory=list)
-    spec, needs, members = "Scripted", Needs(), None
+    spec, needs, members = "Scripted", Requirements(), None
 
     def fit(self, train):
         self.trained.append(train)

@@ -18,9 +18,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 import wekabench as wb
 from tests.support import ARFF
-from wekabench.data.encoding import encode
+from wekabench.data.frame_tables import encode
 from wekabench.learners.estimator import Estimator
-from wekabench.learners.ports import Bagging, NaiveBayes
+from wekabench.ports import Bagging, NaiveBayes
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from wekabench.published import catalogue
+from wekabench.experiments.published import catalogue
 
 
 @pytest.fixture(autouse=True)

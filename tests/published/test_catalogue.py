@@ -8,8 +8,8 @@ import wekabench as wb
 from tests.support import MIRROR, needs_mirror
 from wekabench.data.dataset import identifiers
 from wekabench.data.download import Unavailable
-from wekabench.published import catalogue
-from wekabench.published.study import study_fields
+from wekabench.experiments.published import catalogue
+from wekabench.experiments.published.study import study_fields
 
 #: Rows, columns and classes after each recipe.
 SHAPES = {

@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 
 import wekabench as wb
 from tests.support import ARFF, needs_mirror
+from wekabench.api.reproducing import plan_of
 from wekabench.cli.app import app
-from wekabench.published import opitz_maclin_design
-from wekabench.published.opitz_maclin_conclusions import conclusions, sign_test, sign_tests
-from wekabench.published.opitz_maclin_design import design, supplied_datasets
-from wekabench.published.reproducing import plan_of
-from wekabench.published.study import Request, figures, study_fields
+from wekabench.experiments.published.opitz_maclin import design as opitz_maclin_design
+from wekabench.experiments.published.opitz_maclin.conclusions import conclusions, sign_test, sign_tests
+from wekabench.experiments.published.opitz_maclin.design import design, supplied_datasets
+from wekabench.experiments.published.study import Request, figures, study_fields
 
 NO_NOISE = pd.DataFrame(columns=["dataset", "ensemble", "noise", "reduction"])
 

@@ -7,10 +7,11 @@ import pytest
 from typer.testing import CliRunner
 
 import wekabench as wb
+from wekabench.api.reproducing import reproduce
 from wekabench.cli.app import app
-from wekabench.published import slides, slides_corrected
-from wekabench.published.reproducing import reproduce
-from wekabench.published.study import study_fields
+from wekabench.experiments.published import slides
+from wekabench.experiments.published.slides import corrected as slides_corrected
+from wekabench.experiments.published.study import study_fields
 
 
 def command(*words):

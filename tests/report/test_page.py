@@ -7,7 +7,7 @@ import pytest
 
 import wekabench as wb
 from wekabench.report.bars import grouped_bars
-from wekabench.report.page import Chart, Code, Section, Table, render
+from wekabench.report.page import Chart, Code, HtmlTable, Section, render
 from wekabench.report.style import inline_svg, save
 
 TAG = "<i onclick='x'>"
@@ -15,14 +15,20 @@ TAG = "<i onclick='x'>"
 
 def test_all_text_is_escaped():
     frame = pd.DataFrame({TAG: [1.0]}, index=pd.Index([TAG], name="name"))
-    blocks = [TAG, Table(frame, TAG, index=True), Code(TAG), Chart(grouped_bars(frame, title=TAG), TAG), Section(TAG)]
+    blocks = [
+        TAG,
+        HtmlTable(frame, TAG, index=True),
+        Code(TAG),
+        Chart(grouped_bars(frame, title=TAG), TAG),
+        Section(TAG),
+    ]
     page = render(TAG, [Section(TAG, blocks)] * 3, subtitle=TAG, description=TAG)
     assert "<i " not in page and page.count("&lt;i onclick") > 30
 
 
 def test_numbers_are_formatted_by_column():
     frame = pd.DataFrame({"a": [-0.0001, np.nan], "b": [0.5, -0.25], "c": pd.array([3, None]), "d": [True, False]})
-    page = render("", [Section("", [Table(frame, formats={"b": "+.0%"})])])
+    page = render("", [Section("", [HtmlTable(frame, formats={"b": "+.0%"})])])
     assert re.findall(r"<td[^>]*>([^<\n]*)", page) == ["0.000", "+50%", "3", "True", "–", "−25%", "–", "False"]
 
 

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from wekabench.errors import DataError, UsageError
 from wekabench.study.recipe import apply_recipe
-from wekabench.study.steps import Step
+from wekabench.study.steps import RecipeStep
 
 FRAME = pd.DataFrame({"a": [3.0, 1.0, 3.0], "b": [5.0, 6.0, 7.0], "c": pd.Categorical(["x", None, "y"], ["y", "x"])})
 
 
 def cooked(frame, *steps):
-    return apply_recipe(frame, [Step(**step) for step in steps], None)
+    return apply_recipe(frame, [RecipeStep(**step) for step in steps], None)
 
 
 @given(st.lists(st.floats(allow_infinity=False), min_size=1))
@@ -22,7 +22,7 @@ def test_numeric_undoes_nominal(values):
 
 
 def test_numeric_refuses_words():
-    with pytest.raises(DataError, match=r"step 1 \(numeric\): Column 'c' has a label that is no number"):
+    with pytest.raises(DataError, match=r"step 1 \(numeric\): ColumnRef 'c' has a label that is no number"):
         cooked(FRAME, {"numeric": ["c"]})
 
 

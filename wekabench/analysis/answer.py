@@ -16,9 +16,10 @@ from wekabench.analysis.comparison import (
     Comparison,
     compare,
 )
-from wekabench.analysis.measures import counted, listed, method_name
 from wekabench.analysis.tables import CELL
 from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import method_name
+from wekabench.wording import counted, listed
 
 #: With more ensembles than this, they share one sentence.
 _MOST_ENSEMBLES = 4

@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from wekabench.analysis.measures import Measure, method_name
 from wekabench.analysis.ranking import Ranking
 from wekabench.analysis.significance import CorrectedT, differences, holm, wilcoxon
 from wekabench.analysis.tables import CELL
 from wekabench.data.table import Floats
 from wekabench.errors import DataError, UsageError, suggest
 from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import Measure, method_name
 
 FEWEST_FOLDS = 5
 BETTER, WORSE, NOT_SIGNIFICANT = "better", "worse", "not significant"

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.analysis.measures import method_name
 from wekabench.analysis.tables import CELL
 from wekabench.data.files import read
 from wekabench.errors import DataError
 from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import method_name
 from wekabench.weka.options import shorten
 
 #: Our names, and the Experimenter's.

@@ -7,19 +7,19 @@ import pyarrow as pa
 
 from wekabench.analysis.tables import CELL, prediction_table
 from wekabench.data.table import Attribute
-from wekabench.study.evidence import CellEvidence, Evidence
+from wekabench.study.stored import StoredCell, StoredStudy
 
 _ROWS_A_PIECE = 50_000
 
 
-def repeat_predictions(found: CellEvidence, repeat: int) -> pd.DataFrame:
+def repeat_predictions(found: StoredCell, repeat: int) -> pd.DataFrame:
     """A cell's predictions in one repeat, counted from 1."""
     info = found.dataset
     target = Attribute(info.target, "nominal" if info.labels else "numeric", info.labels)
     return prediction_table([fold.test for fold in found.repeats[repeat - 1]], target)
 
 
-def prediction_schema(evidence: Evidence) -> pa.Schema:
+def prediction_schema(evidence: StoredStudy) -> pa.Schema:
     """Where there are both tasks, ``actual`` and ``predicted`` hold a regression's numbers as text."""
     datasets = evidence.manifest.datasets
     labels = dict.fromkeys(label for info in datasets for label in info.labels)
@@ -30,7 +30,7 @@ def prediction_schema(evidence: Evidence) -> pa.Schema:
     return pa.schema(fields | dict.fromkeys(["weight", *(f"p_{label}" for label in labels)], pa.float64()))
 
 
-def prediction_pieces(evidence: Evidence) -> Iterator[pa.Table]:
+def prediction_pieces(evidence: StoredStudy) -> Iterator[pa.Table]:
     schema = prediction_schema(evidence)
     held, rows = [schema.empty_table()], 0
     for found in evidence.cells():

@@ -7,8 +7,8 @@ import pandas as pd
 
 from wekabench.analysis.comparison import FOLD, Comparison, check_score, compare
 from wekabench.analysis.tables import CELL, FACTS, score_of
-from wekabench.study.evidence import CellEvidence, Evidence
 from wekabench.study.records import DatasetInfo, FoldResult
+from wekabench.study.stored import StoredCell, StoredStudy
 
 #: What is tested unless a score is asked for, by whether the target is nominal. Neither has units.
 _MAIN_SCORES = {True: "accuracy", False: "rrse"}
@@ -16,7 +16,7 @@ _TOTALS = ("correct", "incorrect", "unclassified", "total_cost")
 _TIMES = ["fit_seconds", "predict_seconds"]
 
 
-def fold_values(cells: Iterable[CellEvidence], score: str) -> pd.DataFrame:
+def fold_values(cells: Iterable[StoredCell], score: str) -> pd.DataFrame:
     """One score of each fold: a column of ``fold_table``, for a fraction of its time and memory."""
 
     def value(fold: FoldResult, info: DatasetInfo) -> float:
@@ -32,7 +32,7 @@ def fold_values(cells: Iterable[CellEvidence], score: str) -> pd.DataFrame:
 
 
 def comparisons(
-    evidence: Evidence, scores: pd.DataFrame, score: str | None = None, **options: Any
+    evidence: StoredStudy, scores: pd.DataFrame, score: str | None = None, **options: Any
 ) -> Iterator[Comparison]:
     """Of the score that is asked for, or else of each task's main score. ``scores`` is the study's score table."""
     if score is not None:

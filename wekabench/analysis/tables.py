@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabench.analysis.costs import cost_scores
-from wekabench.analysis.measures import Measure
-from wekabench.analysis.scores import Pooled, PooledWithoutClasses
-from wekabench.data.encoding import decode_column
+from wekabench.data.frame_tables import decode_column
 from wekabench.data.table import Attribute
 from wekabench.learners.ensembles import NONE
-from wekabench.study.evidence import CellEvidence
+from wekabench.measures.costs import cost_scores
+from wekabench.measures.names import Measure
+from wekabench.measures.scores import Pooled, PooledWithoutClasses
 from wekabench.study.records import DatasetInfo, Predictions, decide
+from wekabench.study.stored import StoredCell
 
 CELL = ["dataset", "classifier", "ensemble"]
 HEADLINE = ["accuracy", "tpr_macro", "auc_macro", "tpr_weighted", "auc_weighted"]
@@ -22,7 +22,7 @@ _MEMBERS = ["members_mean", "members_min", "members_max"]
 FACTS = ["status", "instances", "ignored", "members_asked", *_MEMBERS, "reason", "spec"]
 
 
-def pooled_repeats(evidence: CellEvidence) -> list[Pooled]:
+def pooled_repeats(evidence: StoredCell) -> list[Pooled]:
     """A cell's test predictions, pooled over the folds of each repeat."""
     nominal = bool(evidence.dataset.labels)
     return [Pooled.of([fold.test for fold in repeat], nominal=nominal) for repeat in evidence.repeats]
@@ -39,18 +39,18 @@ def score_of(folds: Sequence[Predictions], dataset: DatasetInfo, score: str) -> 
     return scores_of(kind.of(folds, nominal=bool(dataset.labels)), dataset).get(score, np.nan)
 
 
-def repeat_scores(evidence: CellEvidence, score: str) -> list[float]:
+def repeat_scores(evidence: StoredCell, score: str) -> list[float]:
     return [score_of([fold.test for fold in repeat], evidence.dataset, score) for repeat in evidence.repeats]
 
 
-def _names(evidence: CellEvidence) -> dict[str, Any]:
+def _names(evidence: StoredCell) -> dict[str, Any]:
     return {name: getattr(evidence.cell, name) for name in CELL}
 
 
-def score_table(cells: Iterable[CellEvidence]) -> pd.DataFrame:
+def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
     """A row for each cell. Scores are pooled over folds and averaged over repeats."""
 
-    def row(evidence: CellEvidence) -> dict[str, Any]:
+    def row(evidence: StoredCell) -> dict[str, Any]:
         summaries = [scores_of(pooled, evidence.dataset) for pooled in pooled_repeats(evidence)]
         scores = {
             name: sum(s[name] for s in summaries) / len(summaries) for name in (summaries[0] if summaries else ())
@@ -77,10 +77,10 @@ def change_table(scores: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def fold_table(cells: Iterable[CellEvidence]) -> pd.DataFrame:
+def fold_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
     """A row for each fold of each finished cell, scored by itself as the Experimenter does."""
 
-    def rows(evidence: CellEvidence) -> Iterator[dict[str, Any]]:
+    def rows(evidence: StoredCell) -> Iterator[dict[str, Any]]:
         for repeat, folds in enumerate(evidence.repeats, 1):
             for number, fold in enumerate(folds, 1):
                 yield {

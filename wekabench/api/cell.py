@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wekabench.analysis.measures import method_name
 from wekabench.analysis.predictions import repeat_predictions
-from wekabench.analysis.scores import Pooled
 from wekabench.analysis.tables import CELL, confusion_table, per_class_table
 from wekabench.errors import DataError, UsageError, suggest
-from wekabench.study.evidence import CellEvidence, Evidence
+from wekabench.measures.names import method_name
+from wekabench.measures.scores import Pooled
+from wekabench.study.stored import StoredCell, StoredStudy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 class CellResults:
     """One classifier and ensemble on one dataset, in one repeat. The tables are those of an ``Evaluation``."""
 
-    _found: CellEvidence
+    _found: StoredCell
     repeat: int
 
     @classmethod
-    def find(cls, evidence: Evidence, names: tuple[str, str, str], repeat: int) -> "CellResults":
+    def find(cls, evidence: StoredStudy, names: tuple[str, str, str], repeat: int) -> "CellResults":
         cells = list(evidence.manifest.cells)
         for role, name in zip(CELL, names, strict=True):
             known = [getattr(cell, role) for cell in cells]

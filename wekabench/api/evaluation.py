@@ -8,19 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.analysis.scores import Pooled
 from wekabench.analysis.tables import confusion_table, per_class_table, prediction_table
-from wekabench.api.inputs import Data, as_frame, is_path, target_of
 from wekabench.data.dataset import Dataset, Task
-from wekabench.data.encoding import decode, encode
+from wekabench.data.frame_tables import decode, encode
 from wekabench.data.frames import DECLARED
 from wekabench.data.table import Table
 from wekabench.learners.base import Learner
 from wekabench.learners.command import weka_command
 from wekabench.learners.ensembles import learner_for
 from wekabench.learners.filtered import with_filters
+from wekabench.measures.scores import Pooled
 from wekabench.study.fold import Fit
 from wekabench.study.holdout import Design, design_test
+from wekabench.study.inputs import Data, as_frame, is_path, target_of
 from wekabench.study.pool import run_fits
 from wekabench.study.records import FoldResult
 

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from wekabench.api.batch import Job, plan_jobs, run_jobs
-from wekabench.api.inputs import Data, as_frame, target_of
 from wekabench.data.faults import blaming, caution
 from wekabench.data.files import write
 from wekabench.data.frames import TARGET
@@ -14,6 +13,7 @@ from wekabench.data.options import check_options
 from wekabench.errors import UsageError
 from wekabench.learners.filtered import resolve_filters
 from wekabench.learners.preparation import FrameFilters, Target
+from wekabench.study.inputs import Data, as_frame, target_of
 from wekabench.weka.garbage import brief_collections
 
 

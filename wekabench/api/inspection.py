@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabench.analysis.hazards import Hazard, find_hazards
-from wekabench.api.inputs import Data, as_frame, target_of
 from wekabench.data.dataset import target_name
-from wekabench.data.encoding import columns_of
+from wekabench.data.frame_tables import columns_of
 from wekabench.data.frames import kind_of, label_text
+from wekabench.data.hazards import Hazard, find_hazards
+from wekabench.study.inputs import Data, as_frame, target_of
 
 #: A numeric target with up to this many values, all whole, is counted as classes.
 _MOST_CODES = 30

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from wekabench.analysis.balance import balance_summary, class_table
-from wekabench.analysis.curves import curve_summary, curve_table, require_score
-from wekabench.analysis.diagnostics import diagnosis_table, pair_table
-from wekabench.analysis.means import overall
-from wekabench.analysis.noise import noise_summary, noise_table
-from wekabench.api.arguments import make_plan
 from wekabench.api.results import Results
 from wekabench.api.running import run_plan
 from wekabench.errors import UsageError, suggest
+from wekabench.experiments.balance.tables import balance_summary, class_table
+from wekabench.experiments.curve.tables import curve_summary, curve_table, require_score
+from wekabench.experiments.diagnose.tables import diagnosis_table, pair_table
+from wekabench.experiments.means import overall
+from wekabench.experiments.noise.tables import noise_summary, noise_table
 from wekabench.learners.ensembles import COST_SENSITIVE, NONE
 from wekabench.learners.sampling import SAMPLERS
 from wekabench.report.files import write_csv, write_output
+from wekabench.study.arguments import make_plan
 from wekabench.study.definition import EnsembleEntry, Study
 from wekabench.study.plan import Plan
 from wekabench.weka import options

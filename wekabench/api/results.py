@@ -13,8 +13,8 @@ from wekabench.analysis.tables import CELL, HEADLINE, change_table, fold_table, 
 from wekabench.errors import DataError
 from wekabench.learners.ensembles import NONE
 from wekabench.report.files import write_csv, write_output
-from wekabench.study.evidence import Evidence
 from wekabench.study.store import open_store
+from wekabench.study.stored import StoredStudy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +28,7 @@ REPORT = "report.html"
 class Results:
     """A study's tables, tests, charts and exports, computed from its stored predictions. Nothing here starts Java."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: StoredStudy) -> None:
         self.evidence = evidence
         self._compared: dict[object, list[Comparison]] = {}
 
@@ -185,7 +185,7 @@ class Results:
         write_output(self.folder, REPORT, self._write_report)
 
     def _check_unchanged(self) -> None:
-        if Evidence.load(self.folder).manifest != self.evidence.manifest:
+        if StoredStudy.load(self.folder).manifest != self.evidence.manifest:
             raise DataError(f"Another study has run in {self.folder} since these results were loaded; load them again.")
 
     def __repr__(self) -> str:
@@ -203,4 +203,4 @@ class Results:
 
 def load(folder: str | Path) -> Results:
     """Open the results in an output folder. Starts no Java."""
-    return Results(Evidence.load(Path(folder)))
+    return Results(StoredStudy.load(Path(folder)))

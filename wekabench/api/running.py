@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.api.arguments import make_plan
 from wekabench.api.results import Results
 from wekabench.data.dataset import Task
 from wekabench.learners.costs import Costs
 from wekabench.learners.noise import NoiseIn
+from wekabench.study.arguments import make_plan
 from wekabench.study.folder import completed, preview
 from wekabench.study.plan import Plan
 

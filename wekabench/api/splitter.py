@@ -12,7 +12,7 @@ from wekabench.api.adapters.targets import as_series, task_for
 from wekabench.data.dataset import TASKS, Task
 from wekabench.data.table import Rows
 from wekabench.errors import DataError, UsageError
-from wekabench.weka.folds import draw_folds
+from wekabench.resampling.folds import draw_folds
 
 
 class WekaKFold(BaseCrossValidator):  # type: ignore[misc]

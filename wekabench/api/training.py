@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabench.api.inputs import Data, as_frame, target_of
 from wekabench.data.dataset import Dataset, Task
-from wekabench.data.encoding import columns_of, conform, decode_column
+from wekabench.data.frame_tables import columns_of, conform, decode_column
 from wekabench.data.table import Floats, Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.filtered import resolve_filters, with_filters
 from wekabench.learners.scheme import Scheme
 from wekabench.learners.standalone import fit_standalone
+from wekabench.study.inputs import Data, as_frame, target_of
 from wekabench.study.records import decide
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.models import read_model, write_model

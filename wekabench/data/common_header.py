@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabench.data.encoding import columns_of, labels_for
 from wekabench.data.faults import Fault, caution, shown
+from wekabench.data.frame_tables import columns_of, labels_for
 from wekabench.data.frames import WEIGHT, Kind, kind_of, label_text
 from wekabench.data.relations import split_rows, stack_cells
 
@@ -17,7 +17,7 @@ _MOST_LABELS = 10_000
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnOutline:
     kind: Kind
     #: How many values are not missing. A column with none has no say in the type.
     known: int
@@ -26,7 +26,7 @@ class Column:
     inner: "Outline" = field(default_factory=dict)
 
 
-Outline = dict[str, Column]
+Outline = dict[str, ColumnOutline]
 
 
 def outline(frame: pd.DataFrame) -> Outline:
@@ -34,17 +34,17 @@ def outline(frame: pd.DataFrame) -> Outline:
     return {name: _outline(column) for name, column in columns_of(frame).items()}
 
 
-def _outline(column: "pd.Series[Any]") -> Column:
+def _outline(column: "pd.Series[Any]") -> ColumnOutline:
     kind = kind_of(column)
     if kind == "relational":
-        return Column(kind, int(column.count()), inner=outline(stack_cells(column, 0)[0]))
+        return ColumnOutline(kind, int(column.count()), inner=outline(stack_cells(column, 0)[0]))
     if isinstance(column.dtype, pd.SparseDtype):
-        return Column(kind, len(column))
+        return ColumnOutline(kind, len(column))
     if kind == "nominal":
         labels = column.astype("category").cat.categories
-        return Column(kind, max(int(column.count()), len(labels)), [label_text(label) for label in labels])
+        return ColumnOutline(kind, max(int(column.count()), len(labels)), [label_text(label) for label in labels])
     distinct = column.dropna().unique()
-    return Column(kind, int(column.count()), distinct.tolist() if len(distinct) <= _MOST_LABELS else None)
+    return ColumnOutline(kind, int(column.count()), distinct.tolist() if len(distinct) <= _MOST_LABELS else None)
 
 
 def merge(outlines: list[Outline]) -> Outline:
@@ -56,19 +56,19 @@ def merge(outlines: list[Outline]) -> Outline:
     return {name: _merge([each[name] for each in outlines if name in each]) for name in names}
 
 
-def _merge(columns: list[Column]) -> Column:
+def _merge(columns: list[ColumnOutline]) -> ColumnOutline:
     columns = [column for column in columns if column.known] or columns[:1]
     textual = [column for column in columns if column.kind in ("nominal", "string")]
     kind = max(textual or columns, key=lambda column: column.known).kind
     if kind == "relational":
-        return Column(kind, 1, inner=merge([column.inner for column in columns if column.inner]))
+        return ColumnOutline(kind, 1, inner=merge([column.inner for column in columns if column.inner]))
     if kind != "nominal":
-        return Column(kind, 1)
+        return ColumnOutline(kind, 1)
     labels = dict.fromkeys(label for column in textual for label in column.values or ())
     for column in columns:
         if column.kind == "numeric":
             labels |= dict.fromkeys(labels_for(sorted(column.values or ()), list(labels)))
-    return Column(kind, 1, list(labels))
+    return ColumnOutline(kind, 1, list(labels))
 
 
 def under_header(frame: pd.DataFrame, header: Outline) -> pd.DataFrame:
@@ -85,7 +85,7 @@ def under_header(frame: pd.DataFrame, header: Outline) -> pd.DataFrame:
     return result
 
 
-def _as_wanted(name: str, column: "pd.Series[Any]", wanted: Column) -> Any:
+def _as_wanted(name: str, column: "pd.Series[Any]", wanted: ColumnOutline) -> Any:
     kind = kind_of(column)
     if kind == wanted.kind == "relational":
         stacked, edges = stack_cells(column, 0)

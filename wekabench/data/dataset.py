@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from wekabench.data.encoding import check_columns, columns_of, encode, names_of
+from wekabench.data.frame_tables import check_columns, columns_of, encode, names_of
 from wekabench.data.frames import DECLARED, TARGET, kind_of
 from wekabench.data.table import Header, Rows, Table
 from wekabench.errors import DataError, UsageError, suggest
@@ -18,7 +18,7 @@ CLASSIFICATION: frozenset[Task] = frozenset({"classification"})
 
 
 @dataclass(frozen=True)
-class Needs:
+class Requirements:
     """What a learner asks of its data."""
 
     tasks: frozenset[Task] = TASKS
@@ -144,7 +144,7 @@ class Dataset:
             raise UsageError(f"Column {name!r} cannot be both the target and the group.")
         return cls(frame, name, choose_task(frame, name, possible, task), group_name, keep_identifiers)
 
-    def require(self, needs: Needs) -> None:
+    def require(self, needs: Requirements) -> None:
         """Refuse a learner that cannot do the task."""
         if self.task not in needs.tasks:
             raise DataError(f"The target {self.target!r} calls for {self.task}, which this scheme cannot do.")
@@ -153,7 +153,7 @@ class Dataset:
     def _identifiers(self) -> dict[str, str]:
         return {} if self.keep_identifiers or self.frame.attrs.get(DECLARED) else identifiers(self.frame, self.target)
 
-    def left_out(self, needs: Needs) -> dict[str, str]:
+    def left_out(self, needs: Requirements) -> dict[str, str]:
         """The columns that a learner does not see, each with the reason."""
         columns = columns_of(self.frame) if needs.text else {}
         left_out = {
@@ -170,14 +170,14 @@ class Dataset:
             raise DataError(f"The group column {self.group!r} is missing in row {self.frame.index[codes < 0][0]}.")
         return np.asarray(codes, dtype=np.intp)
 
-    def table(self, needs: Needs) -> Table:
+    def table(self, needs: Requirements) -> Table:
         """The table for a learner. Learners with the same needs share one."""
         view = needs.text, needs.positions and bool(self.left_out(needs))
         if view not in self._tables:
             self._tables[view] = self._encode(needs)
         return self._tables[view]
 
-    def _encode(self, needs: Needs) -> Table:
+    def _encode(self, needs: Requirements) -> Table:
         left_out = self.left_out(needs)
         frame = self.frame.rename(columns=str)
         if frame.shape[1] > 1 and len(names_of(frame)) - len(left_out) < 2:
@@ -193,7 +193,7 @@ class Dataset:
             nominal.add(self.target)
         table = encode(frame, self.target, nominal=nominal)
         attributes = tuple(replace(a, placeholder=True) if a.name in left_out else a for a in table.header.attributes)
-        return replace(table, header=Header(attributes, table.header.target))
+        return replace(table, header=Header(attributes, table.header.target), groups=self.groups)
 
 
 def text_columns(frame: pd.DataFrame) -> set[str]:

@@ -68,6 +68,10 @@ class Table:
     #: A 2-D float64 array or a SciPy CSR array. It includes the target column.
     values: Any
     weights: Floats
+    #: Each row's group, if rows that share one must stay on one side of any split.
+    groups: Rows | None = None
+    #: The row of the dataset that each row is, or is a copy of. None where that is its own position.
+    origins: Rows | None = None
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -87,13 +91,25 @@ class Table:
         return self.column(self.header.target)
 
     def take(self, rows: Rows) -> "Table":
-        return Table(self.header, self.values[rows], self.weights[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        origins = rows if self.origins is None else self.origins[rows]
+        return Table(self.header, self.values[rows], self.weights[rows], groups, origins)
+
+    @property
+    def units(self) -> Rows | None:
+        """A number from 0 shared by rows that no split may part: a group, or one row's copies. None if all differ."""
+        together = self.origins if self.groups is None else self.groups
+        if together is None:
+            return None
+        _, firsts, codes = np.unique(together, return_index=True, return_inverse=True)
+        # Numbered by first appearance, so that the same rows give the same folds wherever they came from.
+        return None if len(firsts) == len(self) else np.argsort(np.argsort(firsts))[codes]
 
     def select(self, columns: Iterable[int]) -> "Table":
         kept = list(columns)
         target = None if self.header.target is None else kept.index(self.header.target)
         header = Header(tuple(self.header.attributes[index] for index in kept), target)
-        return Table(header, self.values[:, kept], self.weights)
+        return replace(self, header=header, values=self.values[:, kept])
 
     def with_y(self, y: Floats | float) -> "Table":
         """A copy with other target values. NaN hides the class."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from wekabench.data.dataset import Needs
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
 
@@ -42,7 +42,7 @@ class Learner(ABC):
 
     @property
     @abstractmethod
-    def needs(self) -> Needs: ...
+    def needs(self) -> Requirements: ...
 
     @property
     def interruptible(self) -> bool:
@@ -69,7 +69,7 @@ class Learner(ABC):
 
 
 @dataclass(frozen=True)
-class Around(Learner):
+class Wrapper(Learner):
     """A learner that prepares the training data for another, and is otherwise like it."""
 
     base: Learner
@@ -88,7 +88,7 @@ class Around(Learner):
         return repr((self.step, self.base.identity))
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return self.base.needs
 
     @property

@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import TASKS, Needs, Task
+from wekabench.data.dataset import TASKS, Requirements, Task
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner, Model
 from wekabench.learners.command import as_one_scheme
+from wekabench.learners.compatibility import labelled, short_name
 from wekabench.learners.filtered import Filtered
-from wekabench.learners.fitness import labelled, short_name
 from wekabench.learners.flags import SEED, Flag, write_flags
 from wekabench.learners.scheme import Scheme
 from wekabench.weka import options
@@ -21,10 +21,10 @@ from wekabench.weka import options
 _META: dict[Task, str] = {"classification": "Logistic", "regression": "LinearRegression"}
 
 
-def _joint_needs(learners: Sequence[Learner]) -> Needs:
+def _joint_needs(learners: Sequence[Learner]) -> Requirements:
     needs = [learner.needs for learner in learners]
     tasks = TASKS.intersection(*(need.tasks for need in needs))
-    return Needs(tasks, any(need.text for need in needs), any(need.positions for need in needs))
+    return Requirements(tasks, any(need.text for need in needs), any(need.positions for need in needs))
 
 
 def check_members(name: str, members: Sequence[Learner]) -> None:
@@ -78,7 +78,7 @@ class _ByTask(Learner):
         return repr((self.classifier.identity, self.regressor.identity))
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return replace(self.classifier.needs, tasks=self.classifier.needs.tasks | self.regressor.needs.tasks)
 
     @property
@@ -119,7 +119,7 @@ class Blending(Learner):
         return repr((write_flags(self, self.FLAGS), [learner.identity for learner in (self.meta, *self.members)]))
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return _joint_needs([*self.members, self.meta])
 
     @property

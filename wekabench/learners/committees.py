@@ -11,15 +11,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabench.data.dataset import Needs
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
-from wekabench.learners.base import Around, Learner, Model
-from wekabench.learners.fitness import classifying, labelled
+from wekabench.learners.base import Learner, Model, Wrapper
+from wekabench.learners.compatibility import classifying, labelled
 from wekabench.learners.flags import SEED, Flag, write_flags
 from wekabench.learners.scheme import Scheme
+from wekabench.resampling.folds import draw_folds
 from wekabench.weka import options
-from wekabench.weka.folds import draw_folds
 from wekabench.weka.specs import has_seed
 
 #: Members' answers for as long as the rows live, so that a curve does not ask again at each size.
@@ -72,7 +72,7 @@ class CommitteeModel:
 
 def _reseeded(learner: Learner, seed: int) -> Learner:
     """As in Weka's ensembles, a member that has a seed gets one of its own."""
-    if isinstance(learner, Around):
+    if isinstance(learner, Wrapper):
         return replace(learner, base=_reseeded(learner.base, seed))
     if isinstance(learner, Scheme) and has_seed(learner.spec):
         return Scheme(options.set_option(learner.spec, "S", seed))
@@ -80,7 +80,7 @@ def _reseeded(learner: Learner, seed: int) -> Learner:
 
 
 @dataclass(frozen=True)
-class Committee(Around):
+class Committee(Wrapper):
     count: int = 10
     seed: int = 1
     average: bool = False
@@ -118,7 +118,7 @@ class Committee(Around):
 @dataclass(frozen=True)
 class _Resampling(Committee):
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return classifying(self.base.needs)
 
     def _trial(self, train: Table, chances: Floats, random: np.random.RandomState) -> tuple[Model, NDArray[np.bool_]]:

@@ -7,11 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import Needs
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError, suggest
-from wekabench.learners.base import Around, Learner, Model
-from wekabench.learners.fitness import classifying
+from wekabench.learners.base import Learner, Model, Wrapper
+from wekabench.learners.compatibility import classifying
 from wekabench.learners.flags import SEED, Flag, write_flags
 from wekabench.weka import options
 
@@ -55,7 +55,7 @@ def cost_matrix(costs: Costs, labels: Sequence[str]) -> Floats:
 
 
 @dataclass(frozen=True)
-class CostSensitiveClassifier(Around):
+class CostSensitiveClassifier(Wrapper):
     """Reweights the training rows by cost or, with ``-M``, predicts the class of least expected cost."""
 
     costs: Costs
@@ -70,7 +70,7 @@ class CostSensitiveClassifier(Around):
         return f"{write_flags(self, self.FLAGS)} {costs}"
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return classifying(self.base.needs)
 
     @property

@@ -8,8 +8,8 @@ from wekabench.errors import UsageError, suggest
 from wekabench.learners.base import Learner
 from wekabench.learners.combiners import Blending, check_members, either, metas, weka_combiner
 from wekabench.learners.committees import AdaBoosting, Arcing, CrossValidatedCommittee
+from wekabench.learners.compatibility import check_bases, require_task
 from wekabench.learners.costs import Costs, CostSensitiveClassifier, read_costs
-from wekabench.learners.fitness import check_bases, require_task
 from wekabench.learners.flags import Flag, read_flags, without_base
 from wekabench.learners.noise import Noise
 from wekabench.learners.sampling import SAMPLERS, SMOTE, WekaSampling

@@ -12,17 +12,18 @@ import scipy
 import sklearn
 from sklearn.compose import ColumnTransformer
 
-from wekabench.data.dataset import CLASSIFICATION, Needs
-from wekabench.data.encoding import decode
+from wekabench.data.dataset import CLASSIFICATION, Requirements
+from wekabench.data.frame_tables import decode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Attribute, Floats, Table
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Learner
 from wekabench.learners.fingerprint import fingerprint
-from wekabench.learners.ports import anatomy
-from wekabench.learners.ports.columns import Coding, label_counts
-from wekabench.learners.ports.ensembles import Ensemble
-from wekabench.learners.ports.specs import ensemble_around
+from wekabench.ports import introspection
+from wekabench.ports.columns import Coding, label_counts
+from wekabench.ports.ensembles import Ensemble
+from wekabench.ports.specs import ensemble_around
+from wekabench.spec import Spec
 
 #: Given to every part of an estimator that has no seed. It is Weka's default too.
 SEED = 1
@@ -39,11 +40,11 @@ class Estimator(Learner):
         if isinstance(estimator, type):
             raise UsageError(f"{estimator.__name__} is a class; give an estimator, as in {estimator.__name__}().")
         self._name = type(estimator).__name__
-        self._kind = anatomy.tags(estimator).estimator_type or "classifier"
+        self._kind = introspection.tags(estimator).estimator_type or "classifier"
         if self._kind not in ("classifier", "regressor") or not hasattr(estimator, "predict"):
             raise UsageError(f"{self._name} is neither a classifier nor a regressor.")
         try:
-            self.estimator = anatomy.seeded(estimator, SEED)
+            self.estimator = introspection.seeded(estimator, SEED)
         except (TypeError, RuntimeError, AttributeError) as error:
             raise UsageError(f"scikit-learn cannot copy {self._name}: {error}") from error
 
@@ -60,12 +61,12 @@ class Estimator(Learner):
         return f"{self._name} {fingerprint([self.estimator, Estimator, sklearn, scipy, np, pd])}"
 
     @cached_property
-    def needs(self) -> Needs:
-        parts = list(anatomy.parts(self.estimator))
+    def needs(self) -> Requirements:
+        parts = list(introspection.parts(self.estimator))
         chosen = [columns for part in parts if isinstance(part, ColumnTransformer) for *_, columns in part.transformers]
-        return Needs(
+        return Requirements(
             frozenset({"regression"}) if self._kind == "regressor" else CLASSIFICATION,
-            text=any(map(anatomy.reads_text, parts)),
+            text=any(map(introspection.reads_text, parts)),
             positions=any(map(_by_position, chosen)),
         )
 
@@ -83,11 +84,11 @@ class Estimator(Learner):
         return Estimator(sklearn.clone(self.estimator).set_params(n_estimators=size))
 
     def inside(self, ensemble: str) -> "Estimator":
-        return Estimator(ensemble_around(ensemble, self.estimator))
+        return Estimator(ensemble_around(Spec.parse(ensemble), self.estimator))
 
     def check(self, table: Table) -> None:
         label_counts(table.header)
-        if (table.weights != 1).any() and not anatomy.weight_keywords(self.estimator):
+        if (table.weights != 1).any() and not introspection.weight_keywords(self.estimator):
             raise UsageError(f"{self._name} takes no row weights, and the data has some; drop its column {WEIGHT}.")
 
     def fit(self, train: Table) -> "FittedEstimator":
@@ -100,8 +101,10 @@ class Estimator(Learner):
             raise DataError("No training row has a target.")
         model = sklearn.clone(self.estimator)
         fitted = FittedEstimator(model, _coding(model, train), _labels(target))
-        y = anatomy.target_for(model, fitted.labels, train.y.astype(np.intp)) if target.labels else train.y.copy()
-        anatomy.fit_weighted(model, fitted.features(train), y, train.weights if (train.weights != 1).any() else None)
+        y = introspection.target_for(model, fitted.labels, train.y.astype(np.intp)) if target.labels else train.y.copy()
+        introspection.fit_weighted(
+            model, fitted.features(train), y, train.weights if (train.weights != 1).any() else None
+        )
         return fitted
 
 
@@ -123,11 +126,11 @@ def _features(table: Table) -> list[int]:
 
 
 def _coding(estimator: Any, train: Table) -> Coding | None:
-    if anatomy.takes_frames(estimator):
+    if introspection.takes_frames(estimator):
         return None
     values, sizes = train.values[:, _features(train)], label_counts(train.header)
     # Few estimators take NaN in a sparse matrix.
-    keep = anatomy.takes_missing(estimator) and not train.is_sparse
+    keep = introspection.takes_missing(estimator) and not train.is_sparse
     return Coding.of(values, sizes, train.weights, "keep" if keep else "mean", "indicators")
 
 
@@ -141,11 +144,11 @@ class FittedEstimator:
 
     def features(self, table: Table) -> Any:
         if self.coding is not None:
-            sparse = anatomy.tags(self.model).input_tags.sparse and not np.isnan(self.coding.fill).any()
+            sparse = introspection.tags(self.model).input_tags.sparse and not np.isnan(self.coding.fill).any()
             return self.coding.apply(table.values[:, _features(table)], allow_sparse=sparse)
         frame = decode(table).drop(columns=[table.header.target_attribute.name, WEIGHT], errors="ignore")
         base = self.model.estimator if isinstance(self.model, Ensemble) and self.model.estimator else self.model
-        if not anatomy.reads_text(anatomy.steps(base)[0]):
+        if not introspection.reads_text(introspection.steps(base)[0]):
             return frame
         if frame.shape[1] > 1:
             raise UsageError(f"A text vectoriser reads one column, not {frame.shape[1]}; use a ColumnTransformer.")
@@ -164,7 +167,7 @@ class FittedEstimator:
 
     @property
     def members(self) -> int | None:
-        last = anatomy.steps(self.model)[-1]
+        last = introspection.steps(self.model)[-1]
         last = getattr(last, "model_", last)  # A port's inner model.
         return len(last.estimators_) if hasattr(last, "estimators_") and hasattr(last, "n_estimators") else None
 
@@ -173,5 +176,5 @@ class FittedEstimator:
 
     def _answers(self, model: Any, features: Any) -> Floats:
         if len(self.labels):
-            return anatomy.probabilities(model, features, self.labels)
+            return introspection.probabilities(model, features, self.labels)
         return np.asarray(model.predict(features), dtype=np.float64).reshape(-1, 1)

@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wekabench.data.dataset import Needs, text_columns
-from wekabench.data.encoding import conform, decode, encode
+from wekabench.data.dataset import Requirements, text_columns
+from wekabench.data.frame_tables import conform, decode, encode
 from wekabench.data.table import Floats, Header, Rows, Table
 from wekabench.errors import UsageError, WekaError
-from wekabench.learners.base import Around, Learner, Model
+from wekabench.learners.base import Learner, Model, Wrapper
 from wekabench.weka.filters import FittedFilter, fit_filters
 from wekabench.weka.options import scheme_name
 from wekabench.weka.references import file_checksums
@@ -37,7 +37,7 @@ def with_filters(learner: Learner, filters: Any) -> Learner:
 
 
 @dataclass(frozen=True)
-class Filtered(Around):
+class Filtered(Wrapper):
     filters: tuple[str, ...]
 
     @property
@@ -49,9 +49,9 @@ class Filtered(Around):
         return " ".join([super().identity, *(digest for spec in self.filters for digest in file_checksums(spec))])
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         every = [self.base.needs, *map(needs_of, self.filters)]
-        return Needs(every[0].tasks, any(need.text for need in every), any(need.positions for need in every))
+        return Requirements(every[0].tasks, any(need.text for need in every), any(need.positions for need in every))
 
     def check(self, table: Table) -> None:
         tried = _tried.setdefault(table, {})

@@ -37,7 +37,7 @@ def _library(package: str) -> str | None:
         return package
     if package == "wekabench":
         # A checkout changes between releases.
-        sources = sorted(Path(__file__).parent.rglob("*.py"))
+        sources = sorted(Path(__file__).parents[1].rglob("*.py"))
         ours = (path for path in sources if path.parent.name == "ports" or path.stem == "estimator")
         return version(package) + hashlib.sha256(b"".join(path.read_bytes() for path in ours)).hexdigest()
     folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("purelib")]

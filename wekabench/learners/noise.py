@@ -7,14 +7,14 @@ from typing import ClassVar, Literal, get_args
 import numpy as np
 
 from wekabench.data.table import Table
-from wekabench.learners.base import Around, Model
+from wekabench.learners.base import Model, Wrapper
 from wekabench.learners.flags import SEED, Flag, write_flags
 
 NoiseIn = Literal["all", "target", "features"]
 
 
 @dataclass(frozen=True)
-class Noise(Around):
+class Noise(Wrapper):
     """Each training value has a ``percent`` chance of becoming another value that its column has in training.
 
     Missing values stay missing. Each fold gets noise of its own, which is the same for every learner, and the

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import CLASSIFICATION, choose_task, target_name, text_columns, with_text
-from wekabench.data.encoding import columns_of, conform, decode, encode
 from wekabench.data.faults import caution
+from wekabench.data.frame_tables import columns_of, conform, decode, encode
 from wekabench.data.frames import DECLARED, TARGET, label_text
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError

@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import Needs
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import UsageError
-from wekabench.learners.base import Around, Learner, Model
-from wekabench.learners.fitness import classifying, labelled, short_name
+from wekabench.learners.base import Learner, Model, Wrapper
+from wekabench.learners.compatibility import classifying, labelled, short_name
 from wekabench.learners.flags import SEED, Flag, write_flags
 from wekabench.learners.scheme import Scheme
 from wekabench.weka import options
@@ -24,9 +24,9 @@ SAMPLERS: dict[str, dict[str, int]] = {"SpreadSubsample": {"M": 1}, "Resample": 
 
 
 @dataclass(frozen=True)
-class Sampling(Around):
+class Sampling(Wrapper):
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return classifying(self.base.needs)
 
     def fit(self, train: Table) -> Model:

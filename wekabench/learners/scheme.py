@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wekabench.data.dataset import Needs
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Table
 from wekabench.learners.base import Learner
 from wekabench.weka import options
@@ -30,7 +30,7 @@ class Scheme(Learner):
         return " ".join([self.full_spec, *file_checksums(self.full_spec)])
 
     @property
-    def needs(self) -> Needs:
+    def needs(self) -> Requirements:
         return needs_of(self.full_spec)
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from wekabench.analysis.scores import Pooled
+from wekabench.measures.scores import Pooled
 from wekabench.report.cells import rates
 from wekabench.report.style import INK, PALETTE, PAPER, RULE, colour, legend, literal, new_axes, styled, text_inches
 

@@ -8,12 +8,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from wekabench.analysis.answer import one_member
-from wekabench.analysis.measures import Measure
-from wekabench.analysis.scores import PER_CLASS, Pooled
 from wekabench.data.table import Floats
+from wekabench.measures.names import Measure
+from wekabench.measures.scores import PER_CLASS, Pooled
 from wekabench.report.page import template
 from wekabench.report.style import PALETTE
-from wekabench.study.evidence import CellEvidence, Evidence
+from wekabench.study.stored import StoredCell, StoredStudy
 
 #: The steps that all of a page's curves share, which bounds its size. One curve gets from 8 to 50 along each axis.
 _STEPS_A_PAGE = 100_000
@@ -30,7 +30,7 @@ def rates(pooled: Pooled, label: int) -> Floats:
         return np.nan_to_num([false / false[-1], true / true[-1], np.append(precision[1], precision[1:])])
 
 
-def cell_viewer(evidence: Evidence, scores: pd.DataFrame) -> Markup:
+def cell_viewer(evidence: StoredStudy, scores: pd.DataFrame) -> Markup:
     manifest = evidence.manifest
     curves = {info.name: min(len(info.labels), _MOST_CLASSES) or 2 for info in manifest.datasets}
     steps = int(np.clip(_STEPS_A_PAGE / sum(curves[cell.dataset] for cell in manifest.cells), 8, 50))
@@ -45,7 +45,7 @@ def cell_viewer(evidence: Evidence, scores: pd.DataFrame) -> Markup:
     return Markup(template("cells.html").render(data=data))
 
 
-def _cell(found: CellEvidence, row: dict[Any, Any], steps: int) -> dict[str, Any]:
+def _cell(found: StoredCell, row: dict[Any, Any], steps: int) -> dict[str, Any]:
     cell, nominal = found.cell, bool(found.dataset.labels)
     entry: dict[str, Any] = {"names": [cell.dataset, cell.classifier, cell.ensemble], "spec": cell.spec}
     if row["status"] != "ok" or found.status != "ok":

@@ -11,10 +11,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
 from wekabench.analysis import comparison as tests
-from wekabench.analysis.measures import Measure, method_name
 from wekabench.analysis.ranking import Ranking
 from wekabench.analysis.tables import CELL, FACTS
 from wekabench.errors import UsageError, suggest
+from wekabench.measures.names import Measure, method_name
 from wekabench.report import style
 from wekabench.report.bars import grouped_bars
 from wekabench.report.heatmap import full_colour

@@ -10,10 +10,10 @@ import pandas as pd
 from wekabench.analysis.predictions import prediction_pieces, prediction_schema
 from wekabench.data.tables.writer import SHEET_ROWS, write_text_cell
 from wekabench.errors import DataError
-from wekabench.study.evidence import Evidence
+from wekabench.study.stored import StoredStudy
 
 
-def write_predictions(evidence: Evidence, path: Path) -> None:
+def write_predictions(evidence: StoredStudy, path: Path) -> None:
     import pyarrow.parquet as pq
 
     with pq.ParquetWriter(path, prediction_schema(evidence), compression="zstd") as writer:

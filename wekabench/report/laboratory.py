@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from wekabench.analysis.balance import balance_summary, class_table
-from wekabench.analysis.curves import curve_summary, curve_table, on_curve
-from wekabench.analysis.diagnostics import diagnosis_table, pair_table
-from wekabench.analysis.means import MEAN, overall
-from wekabench.analysis.noise import noise_summary, noise_table
-from wekabench.report.page import Block, Chart, Section, Table
-from wekabench.study.evidence import Evidence
+from wekabench.experiments.balance.tables import balance_summary, class_table
+from wekabench.experiments.curve.tables import curve_summary, curve_table, on_curve
+from wekabench.experiments.diagnose.tables import diagnosis_table, pair_table
+from wekabench.experiments.means import MEAN, overall
+from wekabench.experiments.noise.tables import noise_summary, noise_table
+from wekabench.report.page import Block, Chart, HtmlTable, Section
+from wekabench.study.stored import StoredStudy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,7 +20,7 @@ _MOST_CHARTS = 12
 _RATES = ("accuracy", "tpr_macro", "recall", "precision", "f_measure")
 
 
-def sections(evidence: Evidence) -> list[Section]:
+def sections(evidence: StoredStudy) -> list[Section]:
     """A section for each kind of experiment that the study holds."""
     cells = evidence.manifest.cells
     tags = {tag for cell in cells for tag in cell.tags}
@@ -41,7 +41,7 @@ def _charts(plot: Callable[[pd.DataFrame], "Figure"], table: pd.DataFrame, capti
     return charts + [f"These are the first {_MOST_CHARTS} of {len(groups)} charts."] * (len(groups) > _MOST_CHARTS)
 
 
-def _curves(evidence: Evidence) -> Section:
+def _curves(evidence: StoredStudy) -> Section:
     from wekabench.report.laboratory_charts import plot_curves
 
     table = curve_table(evidence)
@@ -53,12 +53,12 @@ def _curves(evidence: Evidence) -> Section:
             "while the training error does not rise. The best size was picked on the test rows, so its score "
             "flatters it.",
             *_charts(plot_curves, table, "Error against the number of members"),
-            Table(curve_summary(table), formats=dict.fromkeys(["plain", "best", "last"], ".2%")),
+            HtmlTable(curve_summary(table), formats=dict.fromkeys(["plain", "best", "last"], ".2%")),
         ],
     )
 
 
-def _noise(evidence: Evidence) -> Section:
+def _noise(evidence: StoredStudy) -> Section:
     from wekabench.report.laboratory_charts import plot_noise
 
     table = noise_table(evidence)
@@ -69,12 +69,12 @@ def _noise(evidence: Evidence) -> Section:
             "Training values were changed at random; test rows never were. A reduction is the plain classifier's "
             "error minus the ensemble's at the same level, so below zero the ensemble does harm.",
             *_charts(plot_noise, overall(table), "Reduction in error against noise"),
-            Table(summary, formats=dict.fromkeys(summary.select_dtypes("number"), "z.2%")),
+            HtmlTable(summary, formats=dict.fromkeys(summary.select_dtypes("number"), "z.2%")),
         ],
     )
 
 
-def _diagnostics(evidence: Evidence) -> Section:
+def _diagnostics(evidence: StoredStudy) -> Section:
     from wekabench.report.laboratory_charts import plot_bias_variance, plot_kappa_error
 
     summary = diagnosis_table(evidence)
@@ -87,12 +87,12 @@ def _diagnostics(evidence: Evidence) -> Section:
             "A vote gains most from members that are accurate and yet disagree: the lower left of a kappa-error "
             "diagram. The gap between vote_error and independent_error is what members lose by erring together.",
             *_charts(plot_kappa_error, pair_table(evidence), "A point for each pair of members"),
-            Table(summary.dropna(axis="columns", how="all"), formats={"members": ".3g"}),
+            HtmlTable(summary.dropna(axis="columns", how="all"), formats={"members": ".3g"}),
         ],
     )
 
 
-def _balance(evidence: Evidence) -> Section:
+def _balance(evidence: StoredStudy) -> Section:
     from wekabench.report.laboratory_charts import plot_balance
 
     classes = class_table(evidence)
@@ -103,7 +103,7 @@ def _balance(evidence: Evidence) -> Section:
         [
             "Only training rows were sampled or reweighted, so these scores are for the classes as they really occur.",
             *_charts(plot_balance, summary.dropna(subset="rarest"), "The rarest class's recall and precision"),
-            Table(summary, formats=formats),
-            Section("Every class", [Table(classes, formats=formats)], folded=True),
+            HtmlTable(summary, formats=formats),
+            Section("Every class", [HtmlTable(classes, formats=formats)], folded=True),
         ],
     )

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
-from wekabench.analysis.means import MEAN
-from wekabench.analysis.measures import Measure
+from wekabench.experiments.means import MEAN
 from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import Measure
 from wekabench.report.style import MUTED, colour, literal, new_figure, styled
 
 #: A figure shows no more panels than this; the tables hold the rest.

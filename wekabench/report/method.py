@@ -6,11 +6,12 @@ import pandas as pd
 
 from wekabench.analysis.answer import one_member
 from wekabench.analysis.comparison import Comparison
-from wekabench.analysis.measures import counted, listed, method_name
 from wekabench.analysis.tables import CELL
 from wekabench.learners.ensembles import NONE
-from wekabench.report.page import Block, Code, Section, Table
+from wekabench.measures.names import method_name
+from wekabench.report.page import Block, Code, HtmlTable, Section
 from wekabench.study.records import Manifest
+from wekabench.wording import counted, listed
 
 
 def _design(manifest: Manifest) -> str:
@@ -35,7 +36,7 @@ def one_member_sections(scores: pd.DataFrame) -> Iterator[Section]:
         "happened at the first member in every fold, so the model is a single classifier and no ensemble. Its score "
         "can still differ from the plain classifier's, because boosting gives it another seed or resampled rows."
     )
-    yield Section("One member only", [text, Table(table)])
+    yield Section("One member only", [text, HtmlTable(table)])
 
 
 def failure_sections(scores: pd.DataFrame) -> Iterator[Section]:
@@ -78,7 +79,7 @@ def method_section(manifest: Manifest, comparisons: Sequence[Comparison]) -> Sec
             f"{comparisons[0].alpha:g}. A difference that is not significant may still be real: the study may be too "
             "small to show it.",
             *(repeat if manifest.command else ["The study was given Python objects, so no command repeats it."]),
-            Section("Datasets", [Table(datasets.dropna(axis="columns", how="all").convert_dtypes())]),
+            Section("Datasets", [HtmlTable(datasets.dropna(axis="columns", how="all").convert_dtypes())]),
             Section("Methods in full", [pd.DataFrame(list(specs), columns=["Method", "Spec"])], folded=True),
             f"Versions: {versions}.",
         ],

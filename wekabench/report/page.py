@@ -2,7 +2,7 @@
 
 All text is escaped, so pass names and labels as they are::
 
-    html = render("Noise", [Section("Result", ["A sentence.", Table(frame, formats={"accuracy": ".1%"}), Chart(ax)])])
+    html = render("Noise", [Section("Result", ["Text.", HtmlTable(frame, formats={"accuracy": ".1%"}), Chart(ax)])])
 
 ``render`` only returns text. In a results folder, write it with ``wekabench.report.files.write_output``.
 """
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class HtmlTable:
     """A frame as a table that sorts by a click on a heading. Missing values show as a dash."""
 
     frame: pd.DataFrame
@@ -57,7 +57,7 @@ class Code:
 class Section:
     """A title and what stands under it, in order.
 
-    A block is a ``str`` (a paragraph), a ``Table`` or a bare frame, a ``Chart``, ``Code``, a ``Section`` (a
+    A block is a ``str`` (a paragraph), a ``HtmlTable`` or a bare frame, a ``Chart``, ``Code``, a ``Section`` (a
     sub-section) or ``markupsafe.Markup`` (HTML that the caller has escaped).
     """
 
@@ -70,7 +70,7 @@ class Section:
     highlighted: bool = False
 
 
-Block = str | pd.DataFrame | Table | Chart | Code | Section
+Block = str | pd.DataFrame | HtmlTable | Chart | Code | Section
 
 
 def render(title: str, sections: Sequence[Section], *, subtitle: str = "", description: str = "") -> str:
@@ -99,11 +99,11 @@ def _environment() -> jinja2.Environment:
 
 def _runs(blocks: Sequence[Block]) -> list[tuple[str, list[Block]]]:
     """Neighbouring blocks of one kind, with the kind's name."""
-    tidy = (Table(block) if isinstance(block, pd.DataFrame) else block for block in blocks)
+    tidy = (HtmlTable(block) if isinstance(block, pd.DataFrame) else block for block in blocks)
     return [(kind.__name__, list(run)) for kind, run in itertools.groupby(tidy, type)]
 
 
-def _columns(table: Table) -> list[dict[str, Any]]:
+def _columns(table: HtmlTable) -> list[dict[str, Any]]:
     """Each column's heading and its ``<td>`` elements."""
     frame = table.frame.reset_index(allow_duplicates=True) if table.index else table.frame
     found = []

@@ -8,16 +8,17 @@ import pandas as pd
 
 from wekabench.analysis.answer import rival, show_p
 from wekabench.analysis.comparison import Comparison
-from wekabench.analysis.measures import Measure, counted, listed, method_name
 from wekabench.analysis.ranking import FEWEST_DATASETS
 from wekabench.analysis.tables import CELL, change_table
+from wekabench.measures.names import Measure, method_name
 from wekabench.report import charts, laboratory
 from wekabench.report.cells import cell_viewer
 from wekabench.report.heatmap import full_colour, heat_map
 from wekabench.report.method import failure_sections, method_section, one_member_sections, outline
-from wekabench.report.page import Block, Chart, Section, Table, render
-from wekabench.study.evidence import Evidence
+from wekabench.report.page import Block, Chart, HtmlTable, Section, render
 from wekabench.study.records import Manifest
+from wekabench.study.stored import StoredStudy
+from wekabench.wording import counted, listed
 
 #: A chart takes far longer than a table, so a large study's page has only the first of them.
 _MOST_CHARTS = 40
@@ -29,7 +30,7 @@ _TABULATED = {
 
 
 def study_page(
-    evidence: Evidence, scores: pd.DataFrame, comparisons: Sequence[Comparison], answer: str, *, description: str
+    evidence: StoredStudy, scores: pd.DataFrame, comparisons: Sequence[Comparison], answer: str, *, description: str
 ) -> str:
     """``comparisons`` has one for each score to test: two where a study has both classification and regression."""
     manifest = evidence.manifest
@@ -116,7 +117,7 @@ def _tests(comparison: Comparison) -> Iterator[Block]:
             f"correction for {counted(len(rows), 'comparison')}. Wins, ties and losses count datasets; significant "
             f"ones also passed that dataset's t-test. Changes are of {measure.title}{unit}."
         )
-        yield Table(pd.DataFrame(across), formats={"Mean change": signed}, digits=4)
+        yield HtmlTable(pd.DataFrame(across), formats={"Mean change": signed}, digits=4)
     rows = comparison.by_dataset
     sizes = {"Mean difference": "difference", "Interval from": "low", "Interval to": "high"}
     chances = {f"Chance {word}": rows[f"p_{word}"] for word in ("better", "equivalent", "worse")}
@@ -128,7 +129,7 @@ def _tests(comparison: Comparison) -> Iterator[Block]:
         f"The mean difference in {measure.title} over the folds{unit}, with its {100 * (1 - comparison.alpha):g}% "
         f"interval and the corrected t-test. The chances are the Bayesian test's, for which a difference within {rope} "
         "is practically none. These tests are not corrected for their number, so a few may pass by chance.",
-        Table(pd.DataFrame(table), formats=dict.fromkeys(sizes, signed) | dict.fromkeys(chances, ".0%"), digits=4),
+        HtmlTable(pd.DataFrame(table), formats=dict.fromkeys(sizes, signed) | dict.fromkeys(chances, ".0%"), digits=4),
     ]
     yield from [Section("Dataset by dataset", blocks, folded=True)] if several else blocks
 
@@ -150,7 +151,7 @@ def _ranks(comparison: Comparison) -> list[Block]:
     return [text, Chart(charts.plot_ranks(ranking))]
 
 
-def _scores(manifest: Manifest, scores: pd.DataFrame, comparisons: Sequence[Comparison]) -> Table:
+def _scores(manifest: Manifest, scores: pd.DataFrame, comparisons: Sequence[Comparison]) -> HtmlTable:
     names = [name for info in manifest.datasets for name in _TABULATED[bool(info.labels)]]
     measures = [m for m in dict.fromkeys([*(c.measure for c in comparisons), *map(Measure, names)]) if m.name in scores]
     table = scores[CELL].rename(columns=str.capitalize)
@@ -161,4 +162,4 @@ def _scores(manifest: Manifest, scores: pd.DataFrame, comparisons: Sequence[Comp
     if scores["members_mean"].notna().any():
         table["Members"] = scores["members_mean"]
     formats = {measure.heading: measure.form for measure in measures} | {"Members": ".1f"}
-    return Table(table, "Click a heading to sort. Members are the mean number built in a fold.", formats=formats)
+    return HtmlTable(table, "Click a heading to sort. Members are the mean number built in a fold.", formats=formats)

@@ -11,7 +11,7 @@ from wekabench.data.dataset import Task
 from wekabench.errors import UsageError, suggest
 from wekabench.learners.noise import NoiseIn
 from wekabench.study.records import Keep
-from wekabench.study.steps import Column, Step, Strict
+from wekabench.study.steps import ColumnRef, RecipeStep, Strict
 
 CLASSIFIERS = ("NaiveBayes", "Logistic", "OneR", "J48", "RandomForest")
 ENSEMBLES = ("Bagging", "AdaBoostM1")
@@ -32,12 +32,12 @@ class DatasetEntry(Strict):
     """The file's stem unless given."""
     read: dict[str, Any] = {}
     """Options of wekabench.read, for a file that is ambiguous."""
-    recipe: list[Step] = []
+    recipe: list[RecipeStep] = []
     """Steps that are applied once, before folding."""
-    target: Column | None = None
+    target: ColumnRef | None = None
     """A name, or a number counted from 1, after the recipe. The last column unless given."""
     task: Task | None = None
-    group: Column | None = None
+    group: ColumnRef | None = None
     """Rows that share a value of this column stay in one fold. The models do not see it."""
     keep_identifiers: bool = False
     """Let the models see columns that only count or name the rows."""

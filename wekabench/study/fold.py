@@ -10,9 +10,9 @@ import numpy as np
 from wekabench.data.table import Floats, Rows, Table
 from wekabench.errors import OutOfMemory, WekabenchError
 from wekabench.learners.base import Learner
+from wekabench.resampling.folds import Fold
 from wekabench.study.isolation import in_process
 from wekabench.study.records import FoldResult, Keep, Predictions, decide
-from wekabench.weka.folds import Fold
 from wekabench.weka.threads import interruptible
 
 Outcome = list[FoldResult] | WekabenchError

@@ -10,19 +10,19 @@ from filelock import FileLock
 
 from wekabench.errors import UsageError
 from wekabench.progress import progress_bar
-from wekabench.study.evidence import Evidence
 from wekabench.study.plan import Plan
 from wekabench.study.pool import local_pool
 from wekabench.study.records import Manifest
 from wekabench.study.runner import Runner, missing_folds
 from wekabench.study.store import FILE, OUTPUTS, Store, open_store
+from wekabench.study.stored import StoredStudy
 from wekabench.weka import jvm, settings
 
 
 @contextmanager
 def completed(
     plan: Plan, out: Path, *, client: Any = None, retry: bool = False, progress: bool = True
-) -> Iterator[Evidence]:
+) -> Iterator[StoredStudy]:
     """Run what the folder lacks, then yield the evidence while still holding the folder.
 
     A second run on the same folder waits here, and then finds that much done.
@@ -41,7 +41,7 @@ def completed(
                 store.set_manifest(manifest)
             if any(missing_folds(store, plan.study, cell.key, retry=retry) for cell in manifest.cells):
                 _run(plan, store, client, retry, progress)
-        yield Evidence.load(out)
+        yield StoredStudy.load(out)
 
 
 def _apply_heap(plan: Plan) -> None:

@@ -6,11 +6,11 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from wekabench.data.dataset import Dataset, Needs
-from wekabench.data.encoding import columns_of, conform, labels_for
+from wekabench.data.dataset import Dataset, Requirements
+from wekabench.data.frame_tables import columns_of, conform, labels_for
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.weka.folds import Fold, check_whole, draw_folds, draw_split
+from wekabench.resampling.folds import Fold, check_whole, draw_folds, draw_split
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Design:
 
 def design_test(
     dataset: Dataset,
-    needs: Needs,
+    needs: Requirements,
     folds: int | None,
     seed: int,
     split: float | None,

@@ -8,9 +8,9 @@ from typing import Any
 from wekabench.errors import DataError, UsageError, WekaError
 from wekabench.learners import ensembles
 from wekabench.learners.base import Learner
+from wekabench.learners.compatibility import check_bases
 from wekabench.learners.costs import Costs
 from wekabench.learners.filtered import resolve_filters, with_filters
-from wekabench.learners.fitness import check_bases
 from wekabench.learners.noise import Noise
 from wekabench.study.definition import Study
 from wekabench.study.sweeps import Choice

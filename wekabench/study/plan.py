@@ -14,13 +14,13 @@ from wekabench.errors import TimeLimit, UsageError
 from wekabench.learners.base import Learner
 from wekabench.learners.costs import cost_matrix
 from wekabench.learners.ensembles import NONE, is_estimator, learner_for
+from wekabench.resampling.folds import Fold, check_folds, draw_folds
 from wekabench.study.definition import MOST_CELLS, CostTable, Study
 from wekabench.study.methods import Method, make_methods, naming, noise_levels
 from wekabench.study.recipe import apply_recipe
 from wekabench.study.records import Cell, DatasetInfo, Manifest
 from wekabench.study.sources import Source, find_sources
 from wekabench.study.sweeps import classifier_choices, ensemble_choices
-from wekabench.weka.folds import Fold, check_folds, draw_folds
 from wekabench.weka.jvm import java_version
 from wekabench.weka.references import file_checksums
 from wekabench.weka.settings import weka_identity
@@ -53,7 +53,7 @@ class Folding:
 
 
 @dataclass(frozen=True, eq=False)
-class Work:
+class PlannedCell:
     """What it takes to run a cell."""
 
     cell: Cell
@@ -95,7 +95,7 @@ class Plan:
         return [spec for spec in specs if isinstance(spec, str)]
 
     @property
-    def work(self) -> list[Work]:
+    def work(self) -> list[PlannedCell]:
         return [work for _, cells in self._datasets for work in cells]
 
     @cached_property
@@ -107,7 +107,7 @@ class Plan:
         )
 
     @cached_property
-    def _datasets(self) -> list[tuple[DatasetInfo, list[Work]]]:
+    def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:
         tables = {repr(costs): costs for costs in map(self._costs, self._sources)}
         methods = {
             key: make_methods(self.study, self._classifiers, self._ensembles, costs, from_file=self._from_file)
@@ -121,7 +121,7 @@ class Plan:
     def _costs(self, source: Source) -> CostTable:
         return source.entry.costs or self.study.costs
 
-    def _dataset(self, source: Source, methods: list[Method]) -> tuple[DatasetInfo, list[Work]]:
+    def _dataset(self, source: Source, methods: list[Method]) -> tuple[DatasetInfo, list[PlannedCell]]:
         entry, study = source.entry, self.study
         plain = [method.learner for method in methods if method.ensemble.name == NONE and not method.noise]
         possible = TASKS.intersection(*(learner.needs.tasks for learner in plain)) or TASKS
@@ -160,16 +160,16 @@ class Plan:
         )
         return info, work
 
-    def _work(self, source: Source, folding: Folding, method: Method) -> Work:
+    def _work(self, source: Source, folding: Folding, method: Method) -> PlannedCell:
         learner = method.learner
         table = folding.dataset.table(learner.needs)
         key = checksum(table.digest, learner.identity, folding.identity, weka_identity())
         tags = method.tags | ({"store": {"members": True}} if self.study.store.members else {})
         cell = Cell(source.name, method.classifier_name, method.ensemble.name, learner.spec, key, learner.size, tags)
-        return Work(cell, learner, table, folding)
+        return PlannedCell(cell, learner, table, folding)
 
 
-def _check_tasks(cells: list[Work]) -> None:
+def _check_tasks(cells: list[PlannedCell]) -> None:
     """Refuse an ensemble that suits none of the datasets. One that suits only some costs just the other cells."""
     suited = {work.cell.ensemble for work in cells if work.folding.dataset.task in work.learner.needs.tasks}
     for work in cells:

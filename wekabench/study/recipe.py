@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import column_name, target_name
-from wekabench.data.encoding import decode_column, encode
+from wekabench.data.frame_tables import decode_column, encode
 from wekabench.data.frames import TARGET, WEIGHT, kind_of, label_text
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.preparation import FrameFilters
-from wekabench.study.steps import Bin, Column, Extract, MergeRare, Step
+from wekabench.study.steps import Bin, ColumnRef, Extract, MergeRare, RecipeStep
 
 
-def apply_recipe(frame: pd.DataFrame, recipe: Sequence[Step], target: Column | None) -> pd.DataFrame:
+def apply_recipe(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: ColumnRef | None) -> pd.DataFrame:
     """Run the steps in order. ``target`` is the class that Weka's filters are told of."""
     classes = set()
     for number, step in enumerate(recipe, 1):
@@ -34,7 +34,7 @@ def apply_recipe(frame: pd.DataFrame, recipe: Sequence[Step], target: Column | N
     return frame
 
 
-def _names(frame: pd.DataFrame, columns: Sequence[Column]) -> list[str]:
+def _names(frame: pd.DataFrame, columns: Sequence[ColumnRef]) -> list[str]:
     names = []
     for column in columns:
         span = None if column in frame else re.fullmatch(r"(\d+)-(\d+)", str(column))
@@ -51,18 +51,18 @@ def _set_names(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return frame.rename(columns=dict(zip(old, names, strict=True)))
 
 
-def _keep(frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
+def _keep(frame: pd.DataFrame, columns: Sequence[ColumnRef]) -> pd.DataFrame:
     return frame[_names(frame, columns) + [WEIGHT] * (WEIGHT in frame)]
 
 
-def _move_last(frame: pd.DataFrame, column: Column) -> pd.DataFrame:
+def _move_last(frame: pd.DataFrame, column: ColumnRef) -> pd.DataFrame:
     name = column_name(frame, column)
     frame = _keep(frame, [*(other for other in frame.columns if other not in (name, WEIGHT)), name])
     frame.attrs.pop(TARGET, None)
     return frame
 
 
-def _changed(frame: pd.DataFrame, column: Column, change: Any) -> pd.DataFrame:
+def _changed(frame: pd.DataFrame, column: ColumnRef, change: Any) -> pd.DataFrame:
     name = column_name(frame, column)
     frame = frame.copy(deep=False)
     frame[name] = change(frame[name])
@@ -75,7 +75,7 @@ def _labels(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.Series(decode_column(table.column(0), attribute), column.index).cat.rename_categories(attribute.labels)
 
 
-def _each(change: Any, frame: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFrame:
+def _each(change: Any, frame: pd.DataFrame, columns: Sequence[ColumnRef]) -> pd.DataFrame:
     for name in _names(frame, columns):
         frame = _changed(frame, name, change)
     return frame

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from wekabench.errors import OutOfMemory, TimeLimit, WekabenchError
 from wekabench.study.definition import Study
 from wekabench.study.fold import Fit, Outcome
-from wekabench.study.plan import Work
+from wekabench.study.plan import PlannedCell
 from wekabench.study.pool import Pool
 from wekabench.study.store import COMMIT_SECONDS, Failure, Place, Store
 
@@ -30,7 +30,7 @@ def missing_folds(store: Store, study: Study, key: str, *, retry: bool = False) 
 class _Family:
     """Cells that differ only in their number of members, so that one fit a fold serves all. Most have one cell."""
 
-    cells: list[Work] = field(default_factory=list)
+    cells: list[PlannedCell] = field(default_factory=list)
     #: The last fold's time. Until one has finished, the family may be the longest of all.
     seconds: float = math.inf
     #: A fold failed. The rest wait for the next pass, which sees what is still worth fitting.
@@ -44,11 +44,11 @@ class _Job:
     family: _Family
     place: Place
     #: The cells that lack this fold, largest first.
-    cells: list[Work]
+    cells: list[PlannedCell]
 
 
 class Runner:
-    def __init__(self, study: Study, work: Sequence[Work], store: Store, *, retry: bool = False) -> None:
+    def __init__(self, study: Study, work: Sequence[PlannedCell], store: Store, *, retry: bool = False) -> None:
         self._study, self._store = study, store
         families: dict[object, _Family] = {}
         for one in {one.cell.key: one for one in work}.values():
@@ -73,7 +73,7 @@ class Runner:
             self._pass(self._long_first(together or waiting), pool, advance, alone=not together)
 
     def _jobs(self, family: _Family) -> list[_Job]:
-        lacking: dict[Place, list[Work]] = {}
+        lacking: dict[Place, list[PlannedCell]] = {}
         for one in family.cells:
             for place in missing_folds(self._store, self._study, one.cell.key):
                 lacking.setdefault(place, []).append(one)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 from wekabench.data.bundled import bundled
-from wekabench.data.encoding import encode
 from wekabench.data.files import find_files, read, stem
+from wekabench.data.frame_tables import encode
 from wekabench.data.frames import DECLARED, TARGET
 from wekabench.errors import UsageError
 from wekabench.study.definition import DatasetEntry

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Column = str | int
+ColumnRef = str | int
 
 
 class Strict(BaseModel):
@@ -13,7 +13,7 @@ class Strict(BaseModel):
 
 
 class Bin(Strict):
-    column: Column
+    column: ColumnRef
     edges: list[float] = Field(min_length=1)
     """The upper end of each bin but the last, ascending. A value on an edge falls in the lower bin."""
     labels: list[str]
@@ -26,14 +26,14 @@ class Bin(Strict):
 
 
 class MergeRare(Strict):
-    column: Column
+    column: ColumnRef
     below: int = Field(ge=1)
     """Labels with fewer rows than this become one."""
     into: str = "other"
 
 
 class Extract(Strict):
-    column: Column
+    column: ColumnRef
     pattern: str
     """A regular expression. The text of its first group replaces the value."""
 
@@ -48,7 +48,7 @@ class Extract(Strict):
         return self
 
 
-class Step(Strict):
+class RecipeStep(Strict):
     """One step, with exactly one key. Columns go by name, or by their number at this step, counted from 1.
 
     In a list of columns, "2-5" stands for four of them.
@@ -57,25 +57,25 @@ class Step(Strict):
     names: list[str] | None = None
     """New names for all the columns, in order."""
     rename: dict[str, str] | None = None
-    drop: list[Column] | None = None
-    keep: list[Column] | None = None
+    drop: list[ColumnRef] | None = None
+    keep: list[ColumnRef] | None = None
     """Keep only these columns, in this order."""
-    move_last: Column | None = None
-    nominal: list[Column] | None = None
+    move_last: ColumnRef | None = None
+    nominal: list[ColumnRef] | None = None
     """Numbers become labels in ascending order; text keeps its order of first appearance."""
-    numeric: list[Column] | None = None
+    numeric: list[ColumnRef] | None = None
     """Labels become the numbers that they spell."""
-    positions: list[Column] | None = None
+    positions: list[ColumnRef] | None = None
     """Labels become their positions, counted from 0."""
     missing: dict[str, list[float | str]] | None = None
     """For each column, the values that mean missing."""
     relabel: dict[str, dict[str, str]] | None = None
     """For each column, old labels and their new ones. Giving two the same name merges them."""
-    number_rows: Column | None = None
+    number_rows: ColumnRef | None = None
     """Replace a column's values by 1, 2, 3 and so on."""
     first_rows: int | None = Field(default=None, ge=1)
     """Keep only this many rows, from the top."""
-    drop_rows_missing: list[Column] | None = None
+    drop_rows_missing: list[ColumnRef] | None = None
     """Drop the rows in which one of these columns is missing."""
     bin: Bin | None = None
     merge_rare: MergeRare | None = None

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from wekabench.data.dataset import Needs, Task
+from wekabench.data.dataset import Requirements, Task
 from wekabench.errors import UsageError, WekaError, suggest
 from wekabench.weka import options, settings
 from wekabench.weka.jvm import java, start, translated
@@ -145,7 +145,7 @@ def _resolve(spec: str, role: Role) -> str:
 
 
 @lru_cache(maxsize=1024)
-def needs_of(full_spec: str) -> Needs:
+def needs_of(full_spec: str) -> Requirements:
     abilities = java("weka.core.Capabilities$Capability")
     with translated():
         capabilities = build(full_spec).getCapabilities()
@@ -153,7 +153,7 @@ def needs_of(full_spec: str) -> Needs:
         "classification": capabilities.handles(abilities.BINARY_CLASS),
         "regression": capabilities.handles(abilities.NUMERIC_CLASS),
     }
-    return Needs(
+    return Requirements(
         frozenset(task for task, able in handled.items() if able),
         text=_TEXT_SCHEMES.search(full_spec) is not None,
         positions=counts_columns(full_spec, lambda name: spec_of(build(name))),

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from wekabench.data.dataset import target_name
-from wekabench.data.encoding import decode, encode
+from wekabench.data.frame_tables import decode, encode
 from wekabench.data.frames import DECLARED, RELATION
 from wekabench.weka.instances import fill, from_java, java_header
 from wekabench.weka.jvm import start, translated

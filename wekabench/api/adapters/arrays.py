@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
 
-from wekabench.data.encoding import decode
+from wekabench.data.frame_tables import decode
 from wekabench.data.table import Floats, Header, Table
 
 

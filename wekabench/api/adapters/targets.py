@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.utils.validation import column_or_1d
 
 from wekabench.data.dataset import CLASSIFICATION, TASKS, Task, choose_task
-from wekabench.data.encoding import encode
+from wekabench.data.frame_tables import encode
 from wekabench.data.frames import kind_of
 from wekabench.data.table import Table
 from wekabench.errors import DataError

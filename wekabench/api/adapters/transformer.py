@@ -15,7 +15,7 @@ from wekabench.api.adapters.arrays import coded
 from wekabench.api.adapters.base import WekaEstimator
 from wekabench.api.adapters.targets import as_series, encode_target, task_for
 from wekabench.data.dataset import Task
-from wekabench.data.encoding import decode
+from wekabench.data.frame_tables import decode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError

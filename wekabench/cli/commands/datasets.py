@@ -17,8 +17,8 @@ def datasets(
     as_json: JsonFlag = False,
 ) -> None:
     """List the catalogue of UCI datasets, or write some as ARFF."""
-    from wekabench.published import catalogue, export
-    from wekabench.published.study import HOW_TO_GET
+    from wekabench.experiments.published import catalogue, export
+    from wekabench.experiments.published.study import HOW_TO_GET
 
     if out is None:
         table = catalogue.datasets(names)

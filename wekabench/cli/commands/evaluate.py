@@ -92,7 +92,7 @@ def _print_json(found: "Evaluation", model: bool) -> None:
 
 
 def _print_text(found: "Evaluation", model: bool) -> None:
-    from wekabench.analysis.scores import PER_CLASS
+    from wekabench.measures.scores import PER_CLASS
     from wekabench.weka.options import shorten
 
     print(shorten(found.spec))

@@ -29,11 +29,11 @@ def predict(
     as_json: JsonFlag = False,
 ) -> None:
     """Predict new rows with a saved model."""
-    from wekabench.api.inputs import as_frame
     from wekabench.api.training import load_model
     from wekabench.data.atomic import check_not_input
     from wekabench.data.dataset import column_name
     from wekabench.data.files import write
+    from wekabench.study.inputs import as_frame
 
     if out:
         check_not_input(out, (model, data, header))

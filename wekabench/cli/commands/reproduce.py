@@ -35,8 +35,8 @@ def reproduce(
     """Run a published study with Weka and compare the values."""
     import pandas as pd
 
-    from wekabench.published.reproducing import carry_out, plan_of, words_for
-    from wekabench.published.study import PAGE, TABLE, Request
+    from wekabench.api.reproducing import carry_out, plan_of, words_for
+    from wekabench.experiments.published.study import PAGE, TABLE, Request
     from wekabench.study.folder import preview
 
     paths = tuple(data or ())
@@ -64,7 +64,7 @@ def reproduce(
 
 
 def _note_missing(unavailable: dict[str, str]) -> None:
-    from wekabench.published.study import HOW_TO_GET
+    from wekabench.experiments.published.study import HOW_TO_GET
 
     if unavailable:
         note("\n".join(["", *(f"{dataset}: {why}" for dataset, why in unavailable.items()), HOW_TO_GET]))

@@ -1,0 +1,1 @@
+"""One module or folder for each experiment and published study: its set-up, tables, answer and page."""

@@ -1,0 +1,113 @@
+"""A cross-check as a study: Weka's scheme, its port and the steps between them are each a classifier."""
+
+import warnings
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
+
+from wekabench.data.table import Table
+from wekabench.errors import UsageError
+from wekabench.experiments.crosscheck.steps import Step, steps_to
+from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
+from wekabench.resampling.folds import Fold
+from wekabench.spec import Spec
+from wekabench.study.definition import Study
+from wekabench.study.plan import Folding, Plan, PlannedCell, checksum
+from wekabench.weka import options
+from wekabench.weka.seeds import reseeded
+from wekabench.weka.specs import resolve
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    name: str
+    spec: str
+    #: The built-in port, or the user's estimator.
+    port: Any
+    #: The spec with another seed, if it has one.
+    second_seed: str | None
+    #: The first runs on scikit-learn's folds. Empty if no causes are asked for.
+    steps: list[Step] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, classifier: Any, estimator: Any, ensemble: str | None, *, explain: bool) -> "Pair":
+        spec = classifier if isinstance(classifier, str) else resolve(classifier, "classifier")
+        if ensemble is not None:
+            check_ensemble(Spec.parse(ensemble))
+            spec = options.nest(ensemble, spec)
+            estimator = None if estimator is None else ensemble_around(Spec.parse(ensemble), estimator)
+        second_seed = reseeded(spec)
+        try:
+            port = port_for(spec)
+            first, *rest = steps_to(port)
+        except UsageError as error:
+            if estimator is None:
+                raise UsageError(f"{str(error).rstrip('.')}; check an estimator of your own against it.") from None
+            first, rest = Step("your estimator", estimator), []
+        steps = [first, replace(first, name="folds"), *rest] if explain else []
+        return cls(options.shorten(spec), spec, port if estimator is None else estimator, second_seed, steps)
+
+    def cell(self, role: str) -> str:
+        """The name, among the study's classifiers, of ``Weka``, ``second seed``, ``port`` or a step."""
+        return f"{self.name} ({role})"
+
+    @property
+    def step_cells(self) -> list[str]:
+        return [self.cell(f"step {number}, {step.name}") for number, step in enumerate(self.steps)]
+
+    @property
+    def classifiers(self) -> dict[str, Any]:
+        sides = {"Weka": self.spec, "second seed": self.second_seed, "port": self.port}
+        steps = {name: step.estimator for name, step in zip(self.step_cells, self.steps, strict=True)}
+        return {self.cell(role): side for role, side in sides.items() if side is not None} | steps
+
+
+class _ScikitFolding(Folding):
+    """The folds of ``cross_val_score(cv=folds)``: stratified, and not shuffled."""
+
+    @cached_property
+    def identity(self) -> list[object]:
+        return [*super().identity, "scikit-learn"]
+
+    def fold(self, table: Table, repeat: int, index: int) -> Fold:
+        if not self._drawn:
+            classes, groups = np.nan_to_num(table.y, nan=-1), self.dataset.groups
+            stratifiable = np.unique(classes, return_counts=True)[1].max() >= self.folds
+            kind = KFold if not stratifiable else StratifiedKFold if groups is None else StratifiedGroupKFold
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare classes.
+                self._drawn[0] = [Fold(*rows) for rows in kind(self.folds).split(classes, classes, groups)]
+        return self._drawn[0][index]
+
+
+class PairPlan(Plan):
+    def __init__(self, study: Study, pairs: list[Pair]) -> None:
+        super().__init__(study)
+        self._pairs = pairs
+
+    @cached_property
+    def work(self) -> list[PlannedCell]:
+        cells = {(work.cell.dataset, work.cell.classifier): work for work in super().work}
+        for dataset in dict.fromkeys(dataset for dataset, _ in cells):
+            for pair in self._pairs:
+                places = [(dataset, name) for name in pair.step_cells]
+                for number, (place, step) in enumerate(zip(places, pair.steps, strict=True)):
+                    work = cells[place]
+                    if number == 0:
+                        folding = _ScikitFolding(work.folding.dataset, self.study.folds, self.study.seed)
+                        key = checksum(work.cell.key, folding.identity)
+                        cells[place] = replace(work, folding=folding, cell=replace(work.cell, key=key))
+                    elif not (self.study.filters or _has(work.table, step.concerns)):
+                        # It would predict as the step before does, so the two share their fits.
+                        before = cells[places[number - 1]]
+                        cells[place] = replace(before, cell=replace(work.cell, key=before.cell.key))
+        return list(cells.values())
+
+
+def _has(table: Table, concern: str | None) -> bool:
+    if concern == "missing":
+        return bool(np.isnan(table.values.data if table.is_sparse else table.values).any())
+    features = (attribute for attribute in table.header.attributes if attribute is not table.header.target_attribute)
+    return concern is None or any(attribute.labels for attribute in features)

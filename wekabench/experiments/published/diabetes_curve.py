@@ -1,0 +1,38 @@
+"""The accuracy of boosted decision stumps on the diabetes data, by number of iterations."""
+
+from functools import partial
+
+import pandas as pd
+
+from wekabench.experiments.published.study import Reproduction, Request, figures, run_study, status_of, study_fields
+from wekabench.report.page import Chart, Section
+
+#: Half a unit in the last of the four decimals that Weka prints.
+TOLERANCE = 0.00005
+_METHOD = (
+    'The values are from the web article "Data Mining - (Boosting|Gradient Boosting|Boosting trees)": AdaBoostM1 with '
+    "DecisionStump on Weka's diabetes.arff, by 10-fold cross-validation with seed 1. Each fold is fitted once, with "
+    "the most iterations; a smaller ensemble is its first members."
+)
+
+
+def diabetes_curve(request: Request) -> Reproduction:
+    run = run_study(study_fields("diabetes-curve"), request)
+    sizes = run.results.scores.dropna(subset="members_asked").set_index("members_asked")
+    table = figures("diabetes-curve").rename(columns={"accuracy_percent": "published"})
+    table["reproduced"] = table["iterations"].map(100 * sizes["accuracy"])
+    table["status"] = status_of(table, TOLERANCE)
+    return Reproduction(
+        run=run,
+        comparison=table,
+        headline=f"{(table['status'] == 'match').sum()} of {len(table)} published values match.",
+        summary=table,
+        mismatches=int((table["status"] == "differs").sum()),
+        sections=partial(_sections, table),
+    )
+
+
+def _sections(table: pd.DataFrame) -> list[Section]:
+    from wekabench.experiments.published.charts import plot_over_line
+
+    return [Section("The curve", [_METHOD, Chart(plot_over_line(table, "iterations", label="accuracy (%)"))])]
