@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wekabench.data.options import check_options
+from wekabench.data.options import TYPES, check_options
 from wekabench.errors import UsageError
 
 _SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
@@ -17,7 +17,8 @@ ReadOption = Annotated[
         "--read",
         metavar="KEY=VALUE",
         help="Settle how a file is read; repeat for more: sheet=NAME, encoding=cp1250, delimiter=tab, decimal=comma, "
-        "header=no, ignore_lines=1-3,50, missing=MARK, date_format=%d/%m/%Y, format=csv.",
+        "header=no, ignore_lines=1-3,50, missing=MARK, date_format=%d/%m/%Y, format=csv, "
+        "types=zip:nominal.",
     ),
 ]
 
@@ -30,8 +31,22 @@ def read_options(pairs: list[str] | None) -> dict[str, Any]:
         key = key.strip().replace("-", "_")
         if not equals:
             raise UsageError(f"--read takes KEY=VALUE, such as header=no, not {pair!r}.")
-        options[key] = [*options.get(key, []), value] if key == "missing" else _parse(key, value)
+        if key == "missing":
+            options[key] = [*options.get(key, []), value]
+        elif key == "types":
+            options[key] = options.get(key, {}) | _types(value)
+        else:
+            options[key] = _parse(key, value)
     return check_options(options)
+
+
+def _types(value: str) -> dict[str, str]:
+    """A name may itself hold commas and colons, so only a comma after a type ends an entry."""
+    parted = re.sub(rf"(:(?:{'|'.join(TYPES)})), *", "\\1\n", value)
+    entries = [entry.rpartition(":") for entry in parted.split("\n")]
+    if not all(name for name, _, _ in entries):
+        raise UsageError(f"--read types takes COLUMN:TYPE, such as zip:nominal,born:date, not {value!r}.")
+    return {name: kind for name, _, kind in entries}
 
 
 def _parse(key: str, value: str) -> object:

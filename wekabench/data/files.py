@@ -2,8 +2,7 @@
 
 import gzip
 import os
-import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -12,29 +11,17 @@ import pandas as pd
 
 from wekabench.data.atomic import replacing
 from wekabench.data.faults import Fault, blaming
+from wekabench.data.formats import BY_ENDING, FORMATS, READ_FORMATS
+from wekabench.data.formats import WRITTEN_FORMATS as WRITTEN_FORMATS
+from wekabench.data.formats import ending as ending
+from wekabench.data.formats import stem as stem
+from wekabench.data.formats.recognition import format_of
 from wekabench.data.frames import RELATION
-from wekabench.data.options import READ_FORMATS, Options
-from wekabench.data.source import load_bytes, load_text
+from wekabench.data.options import Options, Writing
+from wekabench.data.retyping import with_types
 from wekabench.errors import DataError, UsageError
 
 StrPath = str | os.PathLike[str]
-
-WRITTEN_FORMATS = tuple(name for name in READ_FORMATS if name != "data")
-#: The endings that are looked for in folders, and their formats.
-_FORMATS = {f".{name}": name for name in READ_FORMATS} | {".xlsm": "xlsx", ".pq": "parquet", ".tab": "tsv"}
-_FORMATS |= dict.fromkeys((".test", ".dat", ".trn", ".tst", ".all-data"), "data")
-_STARTS_AS_ARFF = re.compile(rb"(?:\s|%.*)*+@relation\s", re.IGNORECASE)
-
-
-def ending(path: Path) -> str:
-    """The ending that names a file's format, in lower case: ``.arff`` for ``IRIS.ARFF.gz``."""
-    return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).suffix.lower()
-
-
-def stem(path: StrPath) -> str:
-    """A file's name without its format and ``.gz`` endings: ``iris`` for ``data/iris.arff.gz``."""
-    path = Path(path)
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def find_files(paths: StrPath | Iterable[StrPath]) -> list[Path]:
@@ -57,7 +44,7 @@ def _data_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-        yield from (path for path in paths if ending(path) in _FORMATS)
+        yield from (path for path in paths if ending(path) in BY_ENDING)
 
 
 def read(
@@ -72,6 +59,7 @@ def read(
     ignore_lines: Collection[int] | None = None,
     missing: str | Collection[str] | None = None,
     date_format: str | None = None,
+    types: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Read ARFF, CSV, TSV, xlsx, Parquet or UCI data, gzipped or not, without starting Java.
 
@@ -93,6 +81,8 @@ def read(
             that look like units or totals.
         missing: The text that means missing besides an empty cell, in place of ``?``, ``NA`` and the like.
         date_format: A ``strptime`` pattern. The columns that fit it are dates.
+        types: ``nominal``, ``numeric``, ``string`` or ``date`` for some columns by name, in place of what the file
+            declares or suggests. A name that is not a column is an error.
 
     Raises:
         DataError: The file is missing, broken or ambiguous. The message names the file, the line and the cause.
@@ -114,41 +104,15 @@ def read(
         ignore_lines=ignore_lines,
         missing=missing,
         date_format=date_format,
+        types=types,
     )
     if not path.exists():
         raise DataError(f"{path} does not exist.")
     with blaming(path):
         try:
-            return _read(path, format or _FORMATS.get(ending(path)), options)
+            return with_types(format_of(path, options).read(path, options), options)
         except OSError as error:
             raise Fault(f"the file cannot be read ({error.strerror})") from error
-
-
-def _read(path: Path, format: str | None, options: Options) -> pd.DataFrame:
-    if format == "parquet":
-        from wekabench.data.parquet import read_parquet
-
-        return read_parquet(load_bytes(path))
-    if format == "xlsx":
-        from wekabench.data.tables.reader import read_table
-        from wekabench.data.tables.sheets import Sheet
-
-        return read_table(Sheet(load_bytes(path), options), options)
-    if ending(path) in (".xls", ".ods", ".json", ".xrff", ".names", ".zip") and format is None:
-        raise Fault(f"{ending(path)} files are not read; the formats are {', '.join(READ_FORMATS)}")
-    text = load_text(path, options.encoding)
-    # Browsers and editors add .txt to the name, and Weka's users save ARFF under any ending.
-    if format == "arff" or _STARTS_AS_ARFF.match(text):
-        from wekabench.data.arff.reader import read_arff
-
-        return read_arff(text)
-    from wekabench.data.tables.c45 import read_c45, read_names
-    from wekabench.data.tables.delimited import Delimited
-    from wekabench.data.tables.reader import read_table
-
-    if format == "data" and (declared := read_names(path.with_name(f"{stem(path)}.names"))):
-        return read_c45(text, declared, options)
-    return read_table(Delimited(text, options, usual="\t" if format == "tsv" else ","), options)
 
 
 def write(
@@ -189,23 +153,7 @@ def write(
         packed = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", 4, file, mtime=0) if packed else nullcontext(file) as stream:
             try:
-                for chunk in _chunks(frame, format, relation, sparse, sheet):
+                for chunk in FORMATS[format].chunks(frame, Writing(relation, sparse, sheet)):
                     stream.write(chunk)
             except (UnicodeEncodeError, UnicodeDecodeError) as error:
                 raise Fault(f"the text {error.object[:60]!a} is not valid Unicode") from error
-
-
-def _chunks(frame: pd.DataFrame, format: str, relation: str, sparse: bool | None, sheet: str) -> Iterable[Any]:
-    if format == "arff":
-        from wekabench.data.arff.writer import arff_chunks
-
-        return arff_chunks(frame, relation, sparse=sparse)
-    if format == "parquet":
-        from wekabench.data.parquet import parquet_bytes
-
-        return [parquet_bytes(frame)]
-    from wekabench.data.tables.writer import delimited_chunks, workbook_bytes
-
-    if format == "xlsx":
-        return [workbook_bytes(frame, sheet)]
-    return delimited_chunks(frame, "\t" if format == "tsv" else ",")

@@ -1,12 +1,13 @@
-"""The options that settle how an ambiguous file is read."""
+"""The options that settle how an ambiguous file is read, and those of writing."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from wekabench.data.formats import READ_FORMATS
 from wekabench.errors import UsageError, suggest
 
-READ_FORMATS = ("arff", "csv", "tsv", "xlsx", "parquet", "data")
+TYPES = ("nominal", "numeric", "string", "date")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +23,7 @@ class Options:
     ignore_lines: Collection[int] | None = None
     missing: str | Collection[str] | None = None
     date_format: str | None = None
+    types: Mapping[str, str] | None = None
 
     def markers(self, *usual: str) -> list[str]:
         """The text that means missing: an empty cell, and what was given or else ``usual``."""
@@ -46,10 +48,24 @@ class Options:
             raise UsageError(f"ignore_lines is a list of line numbers such as [1, 2], not {lines!r}.")
         if self.date_format is not None and "%" not in self.date_format:
             raise UsageError(f"date_format is a pattern such as '%d/%m/%Y', not {self.date_format!r}.")
+        if not isinstance(self.types, Mapping | None) or not all(isinstance(name, str) for name in self.types or ()):
+            raise UsageError(f"types maps column names to types, as in {{'zip': 'nominal'}}, not {self.types!r}.")
+        for name, kind in (self.types or {}).items():
+            if not isinstance(kind, str) or kind not in TYPES:
+                raise UsageError(f"types gives {name!r} the unknown type {kind!r}; choose from {', '.join(TYPES)}.")
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError:
             raise UsageError(f"encoding is a name such as cp1252 or utf-16, not {self.encoding!r}.") from None
+
+
+@dataclass(frozen=True)
+class Writing:
+    """``write`` describes each."""
+
+    relation: str
+    sparse: bool | None = None
+    sheet: str = "data"
 
 
 def check_options(options: Mapping[str, Any]) -> dict[str, Any]:

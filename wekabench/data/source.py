@@ -14,6 +14,7 @@ _ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", 
     f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256)
 ]
 _TRUSTED_BYTES = 256 << 20
+_START_BYTES = 1 << 18
 
 
 def load_bytes(path: Path) -> bytes:
@@ -55,6 +56,17 @@ def load_text(path: Path, encoding: str | None) -> bytes:
             raise Fault(f"the line is longer than the limit of {limits.LINE_BYTES >> 20} MiB", line_at(text, start))
         start = end + 1
     return text if text.endswith(b"\n") else text + b"\n"
+
+
+def load_start(path: Path) -> str:
+    """The first lines, to tell the format by. Its marks are ASCII, so other letters may come out wrong."""
+    with path.open("rb") as file:
+        packed = file.peek(2).startswith(b"\x1f\x8b")
+        try:
+            start = (gzip.GzipFile(fileobj=file) if packed else file).read(_START_BYTES)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise Fault(f"the gzip file is damaged ({error})") from error
+    return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\r", b"\n").decode("latin-1")
 
 
 def line_at(text: bytes, position: int) -> int:
