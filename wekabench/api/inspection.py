@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekabench.data.dataset import target_name
 from wekabench.data.frame_tables import columns_of
-from wekabench.data.frames import kind_of, label_text
+from wekabench.data.frames import STRINGS, kind_of, label_text
 from wekabench.data.hazards import Hazard, find_hazards
 from wekabench.study.inputs import Data, as_frame, target_of
 
@@ -77,7 +77,7 @@ def inspect(data: Data, *, target: str | int | None = None, read: Mapping[str, A
         columns=["name", "type", "missing", "distinct", "min", "mean", "max"],
     )
     classes = _classes(columns[name])
-    hazards = pd.DataFrame(find_hazards(frame, profile, name, classes), columns=list(Hazard._fields), dtype="str")
+    hazards = pd.DataFrame(find_hazards(frame, profile, name, classes), columns=list(Hazard._fields), dtype=STRINGS)
     return Inspection(len(frame), name, profile, classes, hazards)
 
 
@@ -107,4 +107,4 @@ def _classes(target: "pd.Series[Any]") -> "pd.Series[int]":
         )
     else:
         counts = (target if kind in ("nominal", "string") else target[:0]).value_counts(sort=False)
-    return counts.set_axis(pd.Index([label_text(label) for label in counts.index], dtype="str")).rename("rows")
+    return counts.set_axis(pd.Index([label_text(label) for label in counts.index], dtype=str)).rename("rows")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.frame_tables import columns_of, labels_for
-from wekabench.data.frames import WEIGHT, Kind, kind_of, label_text
+from wekabench.data.frames import STRINGS, WEIGHT, Kind, kind_of, label_text
 from wekabench.data.relations import split_rows, stack_cells
 
 #: Numbers may be another file's labels, as when only the training set has a room 104B. More than this are not.
@@ -97,12 +97,12 @@ def _as_wanted(name: str, column: "pd.Series[Any]", wanted: ColumnOutline) -> An
         return np.full(len(column), np.nan) if wanted.kind == "numeric" else np.full(len(column), "NaT", "M8[us]")
     if wanted.kind in ("nominal", "string") and (empty or kind in ("numeric", "nominal", "string")):
         codes, distinct = pd.factorize(column)
-        texts = pd.array(labels_for(distinct.tolist(), wanted.values or []), dtype="str").take(codes, allow_fill=True)
+        texts = pd.array(labels_for(distinct.tolist(), wanted.values or []), dtype=STRINGS).take(codes, allow_fill=True)
         if kind == "numeric" and not empty:
             caution(f"the numbers in {shown(name)} are written as text, which another file has there")
         if wanted.kind == "string":
             return texts
-        labels = pd.Index(wanted.values or [], dtype="str")
+        labels = pd.Index(wanted.values or [], dtype=str)
         places = labels.get_indexer(pd.Index(texts))
         if ((places < 0) == (codes < 0)).all():
             return pd.Categorical.from_codes(places, labels)

@@ -1,5 +1,6 @@
 """The defaults of modelling: which column is the target, what task it sets, and which columns stay out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.frame_tables import check_columns, columns_of, encode, names_of
-from wekabench.data.frames import DECLARED, TARGET, kind_of
+from wekabench.data.frames import DECLARED, STRINGS, TARGET, kind_of
 from wekabench.data.table import Header, Rows, Table
 from wekabench.errors import DataError, UsageError, suggest
 
@@ -121,7 +122,9 @@ class Dataset:
     task: Task
     #: Rows that share a value of this column stay in one fold. It is never a feature.
     group: str | None = None
-    keep_identifiers: bool = False
+    keep_identifiers: bool | None = None
+    #: Further columns that are never features, each with the reason.
+    hidden: Mapping[str, str] = field(default_factory=dict)
     _tables: dict[tuple[bool, bool], Table] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -133,7 +136,8 @@ class Dataset:
         target: str | int | None = None,
         task: Task | None = None,
         group: str | int | None = None,
-        keep_identifiers: bool = False,
+        keep_identifiers: bool | None = None,
+        hidden: Mapping[str, str] | None = None,
     ) -> "Dataset":
         if not len(frame):
             raise DataError("The data has no rows.")
@@ -142,7 +146,10 @@ class Dataset:
         group_name = None if group is None else column_name(frame, group, "group column")
         if group_name == name:
             raise UsageError(f"Column {name!r} cannot be both the target and the group.")
-        return cls(frame, name, choose_task(frame, name, possible, task), group_name, keep_identifiers)
+        unseen = {column_name(frame, column): why for column, why in (hidden or {}).items()}
+        if name in unseen:
+            raise UsageError(f"Column {name!r} {unseen[name]}, so it cannot be the target.")
+        return cls(frame, name, choose_task(frame, name, possible, task), group_name, keep_identifiers, unseen)
 
     def require(self, needs: Requirements) -> None:
         """Refuse a learner that cannot do the task."""
@@ -159,6 +166,7 @@ class Dataset:
         left_out = {
             name: why for name, why in self._identifiers.items() if not needs.text or kind_of(columns[name]) != "string"
         }
+        left_out |= self.hidden
         return left_out if self.group is None else {**left_out, self.group: "names the groups"}
 
     @cached_property
@@ -207,7 +215,7 @@ def with_text(frame: pd.DataFrame, target: str | None) -> pd.DataFrame:
     labels = {
         name: column.cat.categories
         for name, column in frame.select_dtypes("category").items()
-        if name != target and column.cat.categories.dtype == "str"
+        if name != target and column.cat.categories.inferred_type == "string"
     }
     phrases = [name for name, found in labels.items() if found.str.contains(" ").any()]
-    return frame.astype(dict.fromkeys(phrases or labels, "str"))
+    return frame.astype(dict.fromkeys(phrases or labels, STRINGS))

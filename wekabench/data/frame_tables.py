@@ -9,8 +9,18 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.faults import Fault
-from wekabench.data.frames import WEIGHT, arrays_of, frame_of, kind_of, label_text, nominal_dtype, without_attrs
+from wekabench.data.frames import (
+    STRINGS,
+    WEIGHT,
+    arrays_of,
+    frame_of,
+    kind_of,
+    label_text,
+    nominal_dtype,
+    without_attrs,
+)
 from wekabench.data.relations import stack_cells
+from wekabench.data.sparse import sparse_numbers
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError
 
@@ -101,7 +111,7 @@ def decode(table: Table) -> pd.DataFrame:
 
 def _sparse_column(matrix: Any, index: int) -> Any:
     own = slice(*matrix.indptr[index : index + 2])
-    return pd.arrays.SparseArray.from_indices(matrix.data[own], matrix.indices[own], matrix.shape[0], 0.0)  # type: ignore[attr-defined]
+    return sparse_numbers(matrix.data[own], matrix.indices[own], matrix.shape[0])
 
 
 def decode_column(values: Floats, attribute: Attribute) -> Any:
@@ -114,7 +124,7 @@ def decode_column(values: Floats, attribute: Attribute) -> Any:
         cells = (decode(attribute.bags[code]) if code >= 0 else None for code in codes)
         return np.fromiter(cells, object, len(codes))
     if attribute.kind == "string":
-        return pd.array(attribute.labels, dtype="str").take(codes, allow_fill=True)
+        return pd.array(attribute.labels, dtype=STRINGS).take(codes, allow_fill=True)
     if attribute.given in ((), attribute.labels):
         return pd.Categorical.from_codes(codes, dtype=nominal_dtype(attribute.labels))
     return pd.Categorical.from_codes(codes, pd.Index(attribute.values, tupleize_cols=False))

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
-from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
+
+from wekabench.data.sparse import SparseLabelsDtype
+from wekabench.errors import DataError
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
 
@@ -20,12 +22,23 @@ DECLARED = "declared"
 RELATION = "relation"
 #: Key in ``frame.attrs``: the default target, where a filter has moved it from the last place.
 TARGET = "target"
+#: Key in ``frame.attrs``: the names of all the targets of multi-label data.
+LABELS = "labels"
+#: Key in ``frame.attrs``: true if the rows were sparse, though no column is held that way.
+SPARSE = "sparse"
+
+#: Text whose missing value is NaN. pandas 3 calls it ``str``, a name that in pandas 2 turns NaN into "nan".
+STRINGS: Any = (
+    pd.StringDtype("pyarrow_numpy")  # type: ignore[call-overload]
+    if pd.__version__.startswith("2.2.")
+    else pd.StringDtype("pyarrow", np.nan)
+)
 
 
 def kind_of(column: "pd.Series[Any]") -> Kind:
     """The Weka type that a column stands for. Bool is nominal; objects other than frames and numbers are text."""
     dtype = column.dtype
-    if isinstance(dtype, pd.CategoricalDtype) or types.is_bool_dtype(dtype):
+    if isinstance(dtype, pd.CategoricalDtype | SparseLabelsDtype) or types.is_bool_dtype(dtype):
         return "nominal"
     if types.is_numeric_dtype(dtype):
         return "numeric"
@@ -51,6 +64,53 @@ def label_text(value: object) -> str:
     return str(value)
 
 
+def is_sparse(frame: pd.DataFrame) -> bool:
+    """Whether Weka should get sparse rows."""
+    sparse = pd.SparseDtype | SparseLabelsDtype
+    return bool(frame.attrs.get(SPARSE)) or any(isinstance(dtype, sparse) for dtype in frame.dtypes.tolist())
+
+
+def plain_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with bytes as labels. Refuses the shapes of frame that have no counterpart in Weka."""
+    if frame.columns.nlevels > 1:
+        raise DataError("The columns have more than one level of names; flatten them first.")
+    bare, result = without_attrs(frame), frame
+    for place, dtype in enumerate(bare.dtypes.tolist()):
+        if _may_hold_objects(dtype) and (plain := plain_column(column := bare.iloc[:, place])) is not column:
+            result = frame.copy(deep=False) if result is frame else result
+            result.isetitem(place, plain.array)  # type: ignore[arg-type]
+    return result
+
+
+def _may_hold_objects(dtype: Any) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return dtype.categories.inferred_type in ("bytes", "mixed")
+    return dtype.kind in "OS" and isinstance(dtype, np.dtype | pd.ArrowDtype)
+
+
+def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """The column itself, unless it holds bytes: SciPy's ``loadarff`` gives labels so, with ``b"?"`` for missing."""
+    if not _may_hold_objects(column.dtype):
+        return column
+    cells = column.to_numpy(object)
+    if types.infer_dtype(cells, skipna=True) not in ("bytes", "mixed", "mixed-integer", "unknown-array"):
+        return column
+    held = set(map(type, cells))
+    if any(issubclass(each, list | dict | set | np.ndarray | pd.Series) for each in held):
+        raise DataError(f"Column {column.name!r} holds lists, arrays or dicts; give each of their values a column.")
+    if not any(issubclass(each, bytes) for each in held):
+        return column
+    given = column.array if isinstance(column.array, pd.Categorical) else None
+    codes, distinct = pd.factorize(cells) if given is None else (given.codes, given.categories)
+    try:
+        texts = [None if each == b"?" else each.decode() if isinstance(each, bytes) else str(each) for each in distinct]
+    except UnicodeDecodeError:
+        raise DataError(f"Column {column.name!r} holds bytes that are not UTF-8 text; decode them first.") from None
+    places, labels = pd.factorize(np.array([*texts, None], object))
+    labelled = pd.Categorical.from_codes(places[codes], dtype=nominal_dtype(tuple(labels)))
+    return pd.Series(labelled, column.index, name=column.name)
+
+
 def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     """A view whose columns are quick to take out: pandas gives each one a deep copy of the frame's attrs."""
     return pd.DataFrame(frame, copy=False)
@@ -69,18 +129,37 @@ def arrays_of(frame: pd.DataFrame) -> "list[NDArray[np.float64] | pd.Series[Any]
 def frame_of(parts: Iterable[tuple[list[int], Any]], names: list[str], length: int) -> pd.DataFrame:
     """A frame from the places of some columns, each time with their array. A 2-D array has a row for each column.
 
-    The usual constructor would copy all the numbers once more, and check each of thousands of columns.
+    The numbers are not copied, and stay in one piece.
     """
-    blocks = [(np.atleast_2d(part) if isinstance(part, np.ndarray) else part, np.array(at)) for at, part in parts]
-    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, pd.RangeIndex(length), _index(tuple(names)).view())
+    index = pd.RangeIndex(length)
+    pieces, places, singles = [], [], {}
+    for at, part in parts:
+        if part.ndim == 2:
+            pieces.append(pd.DataFrame(part.T, index, copy=False))
+            places += at
+        else:
+            # Bare objects would be searched for a better type.
+            singles[at[0]] = pd.Series(part, index, object) if part.dtype == object else part
+    if len(pieces) == 1 and len(singles) <= 3 and places == sorted(places):
+        frame = pieces[0]
+        for place in sorted(singles):
+            frame.insert(place, -1 - place, singles[place])
+    else:
+        if singles or not pieces:
+            pieces.append(pd.DataFrame(dict(sorted(singles.items())), index, copy=False))
+            places += sorted(singles)
+        frame = pd.concat(pieces, axis=1, ignore_index=True) if len(pieces) > 1 else pieces[0]
+        if places != sorted(places):
+            frame = frame.take(np.argsort(places), axis=1)
+    frame.columns = _index(tuple(names)).view()
     return frame
 
 
 @lru_cache(maxsize=4)
 def _index(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names, dtype="str")
+    return pd.Index(names, dtype=str)
 
 
 @lru_cache(maxsize=64)
 def nominal_dtype(labels: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(labels, dtype="str"))
+    return pd.CategoricalDtype(pd.Index(labels, dtype=str))
