@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_y, check_consistent_length
+from sklearn.utils.validation import assert_all_finite, check_consistent_length, column_or_1d
 
 from wekabench.data.table import Floats, Rows
 from wekabench.ports.columns import ReadsColumns, row_weights
@@ -21,7 +21,8 @@ class OrderedClasses(ClassifierMixin, ABC):  # type: ignore[misc]
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         declared = y.dtype.categories if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) else None
-        y = _check_y(np.asarray(y), estimator=self)
+        y = column_or_1d(np.asarray(y), warn=True)
+        assert_all_finite(y, input_name="y")
         check_classification_targets(y)
         self.classes_, positions = np.unique(y, return_inverse=True)
         ranks = np.arange(len(self.classes_)) if declared is None else declared.get_indexer(self.classes_)

@@ -43,8 +43,6 @@ class NaiveBayes(Port):
         integrate: False uses a plain normal density instead, as ``GaussianNB`` does.
     """
 
-    _parameter_constraints = {"integrate": ["boolean"]}
-
     def __init__(self, *, integrate: bool = True) -> None:
         self.integrate = integrate
 

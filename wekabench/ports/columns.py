@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils._param_validation import StrOptions
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from wekabench.data.dataset import text_columns
 from wekabench.data.frame_tables import conform, encode
 from wekabench.data.table import Floats, Header, Rows
 from wekabench.errors import DataError
+from wekabench.ports.parameters import check_parameters
 
 Missing = Literal["mean", "zero", "keep"]
 Nominal = Literal["indicators", "codes"]
@@ -31,7 +31,15 @@ def label_counts(header: Header) -> Rows:
 
 
 def row_weights(sample_weight: Any, rows: int) -> Floats:
-    weights: Floats = _check_sample_weight(sample_weight, np.empty(rows), dtype=np.float64, ensure_non_negative=True)
+    if sample_weight is None or np.isscalar(sample_weight):
+        sample_weight = np.full(rows, 1 if sample_weight is None else sample_weight)
+    weights: Floats = check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, ensure_non_negative=True, input_name="sample_weight"
+    )
+    if weights.shape != (rows,):
+        raise DataError(f"sample_weight has the shape {weights.shape}, and there are {rows} rows.")
+    if not weights.any():
+        raise DataError("Every row's weight is zero.")
     return weights
 
 
@@ -41,7 +49,7 @@ class ReadsColumns(BaseEstimator):  # type: ignore[misc]
     def _read(self, X: Any, *, reset: bool) -> Floats:
         """One number a cell: a label's position, or NaN for a missing value and for an unknown label."""
         if reset:
-            self._validate_params()
+            check_parameters(type(self).__name__, vars(self))
             self._header: Header | None = None
         else:
             check_is_fitted(self)
@@ -142,11 +150,6 @@ class Encoder(TransformerMixin, ReadsColumns):  # type: ignore[misc]
         nominal: ``"indicators"`` gives a column with over two labels a 0/1 column for each label that occurs, after
             all other columns; ``"codes"`` gives each label its position.
     """
-
-    _parameter_constraints = {
-        "missing": [StrOptions({"mean", "zero", "keep"})],
-        "nominal": [StrOptions({"indicators", "codes"})],
-    }
 
     def __init__(self, *, missing: Missing = "mean", nominal: Nominal = "indicators") -> None:
         self.missing = missing

@@ -15,14 +15,14 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils import _safe_indexing, check_random_state
-from sklearn.utils._param_validation import HasMethods, Interval
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from wekabench.data.table import Floats, Rows
 from wekabench.ports import introspection
 from wekabench.ports.base import OrderedClasses
 from wekabench.ports.columns import Encoder, row_weights
+from wekabench.ports.parameters import check_parameters
 from wekabench.ports.sampling import draw_rows, total
 from wekabench.ports.trees import J48
 from wekabench.resampling.java_random import JavaRandom
@@ -38,11 +38,6 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
 
     estimator: Any
     estimators_: list[Any]
-    _parameter_constraints: dict[str, list[Any]] = {
-        "estimator": [HasMethods(["fit", "predict"]), None],
-        "n_estimators": [Interval(Integral, 1, None, closed="left")],
-        "random_state": [Integral, "random_state"],
-    }
 
     def first(self, size: int) -> Self:
         """The fitted ensemble, cut down to its first members."""
@@ -68,20 +63,23 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
         formats = "csr" if sparse.issparse(X) and self.__sklearn_tags__().input_tags.sparse else False
         return validate_data(self, X, reset=reset, dtype=None, accept_sparse=formats, ensure_all_finite=False)
 
-    def _start(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, int]:
+    def _start(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> tuple[Floats, int]:
         """The rows' weights, and the seed."""
-        self._validate_params()
-        check_consistent_length(X, y)
+        check_parameters(type(self).__name__, vars(self))
+        check_consistent_length(X, y, groups)
         whole = isinstance(self.random_state, Integral)
         seed = self.random_state if whole else check_random_state(self.random_state).randint(2**31)
         return row_weights(sample_weight, len(y)), int(seed)
 
-    def _member(self, X: Any, y: Any, seed: int, rows: Rows | None, weights: Floats | None = None) -> Any:
+    def _member(self, X: Any, y: Any, groups: Any, seed: int, rows: Rows | None, weights: Floats | None = None) -> Any:
+        units = None if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
         if rows is not None:
-            X, y = _safe_indexing(X, rows), y[rows]
+            X, y = X.iloc[rows] if hasattr(X, "iloc") else X[rows], y[rows]
+            units = rows if units is None else units[rows]
         if isinstance(self, OrderedClasses):
             y = introspection.target_for(self._base, self._labels, y)
-        return introspection.fit_weighted(introspection.seeded(self._base, seed % 2**32, overrule=True), X, y, weights)
+        member = introspection.seeded(self._base, seed % 2**32, overrule=True)
+        return introspection.fit_weighted(member, X, y, weights, units)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -91,11 +89,6 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class _Bags(Ensemble):
-    _parameter_constraints = {
-        **Ensemble._parameter_constraints,
-        "bag_percent": [Interval(Integral, 0, 100, closed="right")],
-    }
-
     def __init__(
         self, estimator: Any = None, *, n_estimators: int = 10, bag_percent: int = 100, random_state: Any = 1
     ) -> None:
@@ -104,11 +97,13 @@ class _Bags(Ensemble):
         self.bag_percent = bag_percent
         self.random_state = random_state
 
-    def _fit_bags(self, X: Any, y: Any, sample_weight: Any) -> Self:
-        weights, seed = self._start(X, y, sample_weight)
+    def _fit_bags(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
+        weights, seed = self._start(X, y, sample_weight, groups)
         size = max(int(len(y) * (self.bag_percent / 100)), 1)
         seeds = range(seed, seed + self.n_estimators)
-        self.estimators_ = [self._member(X, y, own, draw_rows(weights, size, JavaRandom.seeded(own))) for own in seeds]
+        self.estimators_ = [
+            self._member(X, y, groups, own, draw_rows(weights, size, JavaRandom.seeded(own))) for own in seeds
+        ]
         return self
 
 
@@ -122,13 +117,13 @@ class Bagging(OrderedClasses, _Bags):
         random_state: Weka's ``-S``. Bag i is drawn with this plus i, so nearby seeds share most of their bags.
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A row's weight is its chance of being drawn."""
-        return self._fit_bags(self._input(X, reset=True), self._read_classes(y), sample_weight)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """A row's weight is its chance of being drawn. A member's own inner folds keep each of ``groups`` whole."""
+        return self._fit_bags(self._input(X, reset=True), self._read_classes(y), sample_weight, groups)
 
     def _distributions(self, X: Any) -> Floats:
         X = self._input(X, reset=False)
-        summed: Any = sum(introspection.probabilities(member, X, self._labels) for member in self.estimators_)
+        summed: Any = sum(introspection.votes(member, X, self._labels) for member in self.estimators_)
         return np.asarray(summed / len(self.estimators_))
 
 
@@ -138,8 +133,8 @@ class BaggingRegressor(RegressorMixin, _Bags):  # type: ignore[misc]
     def _default(self) -> Any:
         return make_pipeline(Encoder(), DecisionTreeRegressor())
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        return self._fit_bags(self._input(X, reset=True), column_or_1d(y, warn=True), sample_weight)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        return self._fit_bags(self._input(X, reset=True), column_or_1d(y, warn=True), sample_weight, groups)
 
     def predict(self, X: Any) -> Floats:
         X = self._input(X, reset=False)
@@ -159,8 +154,6 @@ class AdaBoostM1(OrderedClasses, Ensemble):
         random_state: Weka's ``-S``.
     """
 
-    _parameter_constraints = {**Ensemble._parameter_constraints, "resample": ["boolean"]}
-
     def __init__(
         self, estimator: Any = None, *, n_estimators: int = 10, resample: bool = False, random_state: Any = 1
     ) -> None:
@@ -169,9 +162,9 @@ class AdaBoostM1(OrderedClasses, Ensemble):
         self.resample = resample
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         X, classes = self._input(X, reset=True), self._read_classes(y)
-        weights, seed = self._start(X, classes, sample_weight)
+        weights, seed = self._start(X, classes, sample_weight, groups)
         resample, random = self.resample or not introspection.weight_keywords(self._base), JavaRandom.seeded(seed)
         if resample:
             weights = weights / total(weights)
@@ -179,7 +172,7 @@ class AdaBoostM1(OrderedClasses, Ensemble):
         for own in range(seed, seed + self.n_estimators):
             for _ in range(_DRAWS if resample else 1):
                 rows = draw_rows(weights, len(weights), random) if resample else None
-                member = self._member(X, classes, own, rows, None if resample else weights)
+                member = self._member(X, classes, groups, own, rows, None if resample else weights)
                 wrong = self._votes(member, X) != classes
                 error = total(weights * wrong) / total(weights)
                 if error >= _SMALL:
@@ -196,12 +189,12 @@ class AdaBoostM1(OrderedClasses, Ensemble):
         return self
 
     def _votes(self, member: Any, X: Any) -> Rows:
-        return np.asarray(introspection.probabilities(member, X, self._labels).argmax(axis=1))
+        return np.asarray(introspection.votes(member, X, self._labels).argmax(axis=1))
 
     def _distributions(self, X: Any) -> Floats:
         X = self._input(X, reset=False)
         if len(self.estimators_) == 1:
-            return introspection.probabilities(self.estimators_[0], X, self._labels)
+            return introspection.votes(self.estimators_[0], X, self._labels)
         votes = sum(
             say * (self._votes(member, X)[:, None] == np.arange(len(self._labels)))
             for member, say in zip(self.estimators_, self.estimator_weights_, strict=False)

@@ -1,5 +1,6 @@
 """What any scikit-learn estimator can take, found by looking at its parts."""
 
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +11,15 @@ from sklearn.compose import ColumnTransformer
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
-from wekabench.data.table import Floats
+from wekabench.data.table import Floats, Rows
 from wekabench.errors import UsageError
+from wekabench.ports.inner_folds import folds_for, unsafe
+
+#: These fit each of their parts on all the rows that they get.
+_SAME_ROWS = {
+    "ColumnTransformer", "FeatureUnion", "FixedThresholdClassifier", "OneVsRestClassifier", "RFE",
+    "SelectFromModel", "TransformedTargetRegressor", "VotingClassifier", "VotingRegressor",
+}  # fmt: skip
 
 
 def parts(thing: Any) -> Iterator[Any]:
@@ -116,9 +124,65 @@ def weight_keywords(estimator: Any) -> list[str]:
     return ["sample_weight"] * has_fit_parameter(estimator, "sample_weight")
 
 
-def fit_weighted(estimator: Any, X: Any, y: Any, weights: Floats | None) -> Any:
-    estimator.fit(X, y, **dict.fromkeys(() if weights is None else weight_keywords(estimator), weights))
+def fit_weighted(estimator: Any, X: Any, y: Any, weights: Floats | None, units: Rows | None = None) -> Any:
+    """Fit in place. Rows with the same number in ``units`` stay on one side of every inner cross-validation."""
+    keywords: dict[str, Any] = dict.fromkeys(() if weights is None else weight_keywords(estimator), weights)
+    asked = []
+    try:
+        for part, keyword in () if units is None else list(_splitting(estimator, "")):
+            assert units is not None
+            if keyword:
+                keywords[keyword] = units
+            else:
+                asked.append((part, part.cv))
+                part.cv = folds_for(part, y, units)
+        estimator.fit(X, y, **keywords)
+    finally:
+        for part, cv in reversed(asked):
+            part.cv = cv
     return estimator
+
+
+def _splits(part: Any) -> bool:
+    """Whether it cross-validates. The one text that ``cv`` can be is "prefit"."""
+    fits = hasattr(part, "fit") and not isinstance(part, type)
+    return fits and "cv" in getattr(part, "__dict__", ()) and not isinstance(part.cv, str)
+
+
+def _splitting(thing: Any, path: str | None) -> Iterator[tuple[Any, str | None]]:
+    """The parts that need folds, and our ensembles that hold such parts, each with the keyword for its groups.
+
+    ``path`` is what a keyword of ``fit`` must begin with to reach ``thing``; None if none can.
+    """
+    inner = next(filter(_splits, parts(thing)), None)
+    name = type(thing).__name__
+    if inner is None or name == "FrozenEstimator":
+        return
+    if isinstance(thing, dict | list | tuple):
+        for one in thing.values() if isinstance(thing, dict) else thing:
+            yield from _splitting(one, None)
+    elif hasattr(type(thing), "named_steps"):
+        sampler = None
+        for label, step in thing.steps:
+            for part, keyword in _splitting(step, None if path is None else f"{path}{label}__"):
+                if sampler is not None:
+                    raise unsafe(part, f"comes after {type(sampler).__name__}, which changes the rows")
+                yield part, keyword
+            sampler = step if hasattr(step, "fit_resample") else sampler
+    elif inner is thing:
+        own = thing.get_params(deep=False)
+        yield from _splitting(own.pop("final_estimator", None), None)
+        for part, _ in _splitting(own, None):
+            raise unsafe(part, f"is inside the folds of {name}")
+        if name == "TargetEncoder" and "params" not in inspect.signature(thing.fit_transform).parameters:
+            raise unsafe(thing, "takes only a number of folds")
+        yield thing, None
+    elif _package(thing) == "wekabench" and has_fit_parameter(thing, "groups") and path is not None:
+        yield thing, f"{path}groups"
+    elif name in _SAME_ROWS:
+        yield from _splitting(thing.get_params(deep=False), None)
+    else:
+        raise unsafe(inner, f"is inside {name}")
 
 
 def target_for(estimator: Any, labels: Any, classes: Any) -> Any:
@@ -128,21 +192,36 @@ def target_for(estimator: Any, labels: Any, classes: Any) -> Any:
     return labels[classes]
 
 
+def moves_threshold(model: Any) -> bool:
+    """Whether ``predict`` may give another class than the likeliest."""
+    names = ("FixedThresholdClassifier", "TunedThresholdClassifierCV")
+    return any(type(part).__name__ in names for part in parts(model))
+
+
 def probabilities(model: Any, X: Any, labels: Any) -> Floats:
     """A column for each of ``labels``. A model that gives no probabilities is sure of each answer."""
-    # A moved threshold shows only in ``predict``.
-    moved = any(
-        type(part).__name__ in ("FixedThresholdClassifier", "TunedThresholdClassifierCV") for part in parts(model)
-    )
-    if hasattr(model, "predict_proba") and not moved:
+    if hasattr(model, "predict_proba"):
         given = np.asarray(model.predict_proba(X), dtype=np.float64)
         if not hasattr(model, "classes_"):
             raise UsageError(f"{type(model).__name__} has no classes_, so its probabilities match no labels.")
         found = np.zeros((len(given), len(labels)))
         found[:, _positions(model, model.classes_, labels)] = given
         return found
-    answers = _positions(model, np.ravel(model.predict(X)), labels)
-    return np.asarray(answers[:, None] == np.arange(len(labels)), dtype=np.float64)
+    return _certain(model, X, labels)
+
+
+def votes(model: Any, X: Any, labels: Any) -> Floats:
+    """What a member gives its ensemble: its probabilities, or all to its prediction if it has moved the threshold."""
+    return (_certain if moves_threshold(model) else probabilities)(model, X, labels)
+
+
+def predictions(model: Any, X: Any, labels: Any) -> Rows:
+    """What ``predict`` gives, as positions in ``labels``."""
+    return np.asarray(_positions(model, np.ravel(model.predict(X)), labels))
+
+
+def _certain(model: Any, X: Any, labels: Any) -> Floats:
+    return np.asarray(predictions(model, X, labels)[:, None] == np.arange(len(labels)), dtype=np.float64)
 
 
 def _positions(model: Any, answers: Any, labels: Any) -> Any:

@@ -1,11 +1,8 @@
 """Ridge logistic regression."""
 
-from numbers import Integral, Real
-
 import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils._param_validation import Interval
 
 from wekabench.data.table import Floats, Rows
 from wekabench.ports.base import Port
@@ -36,11 +33,6 @@ class Logistic(Port):
         ridge: Weka's ``-R``.
         max_iter: The most Newton steps.
     """
-
-    _parameter_constraints = {
-        "ridge": [Interval(Real, 0, None, closed="left")],
-        "max_iter": [Interval(Integral, 1, None, closed="left")],
-    }
 
     def __init__(self, *, ridge: float = 1e-8, max_iter: int = 200) -> None:
         self.ridge = ridge

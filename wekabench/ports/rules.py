@@ -1,12 +1,10 @@
 """One rule on one column."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from operator import add
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from wekabench.data.table import Floats, Rows
 from wekabench.ports.base import Port
@@ -30,8 +28,6 @@ class OneR(Port):
     Args:
         min_bucket_size: Weka's ``-B``: the rows of its commonest class that a bucket of numbers needs.
     """
-
-    _parameter_constraints = {"min_bucket_size": [Interval(Integral, 1, None, closed="left")]}
 
     def __init__(self, *, min_bucket_size: int = 6) -> None:
         self.min_bucket_size = min_bucket_size

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from sklearn.utils._param_validation import InvalidParameterError
-
 from wekabench.errors import UsageError
 from wekabench.ports import introspection
 from wekabench.ports.bayes import NaiveBayes
 from wekabench.ports.ensembles import AdaBoostM1, Bagging, BaggingRegressor, Ensemble
 from wekabench.ports.linear import Logistic
+from wekabench.ports.parameters import check_parameters
 from wekabench.ports.rules import OneR
 from wekabench.ports.trees import J48, RandomForest
 from wekabench.spec import Spec, split
@@ -123,7 +122,7 @@ def _parse(spec: Spec) -> tuple[Any, Spec | None]:
             raise UsageError(f"{name}'s option {flag} lacks a valid value in {str(spec)!r}.") from None
     port = kind(**params)
     try:
-        port._validate_params()
-    except InvalidParameterError as error:
+        check_parameters(name, params)
+    except UsageError as error:
         raise UsageError(f"{str(spec)!r} is out of range: {error}") from None
     return port, Spec.of(inner) if inner else None

@@ -1,20 +1,16 @@
 """Entropy trees. scikit-learn's split in two, so these come near Weka's and do not equal them."""
 
 import math
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils._param_validation import Interval
 
 from wekabench.data.table import Floats, Rows
 from wekabench.ports.base import Port
 from wekabench.ports.columns import Coding
-
-_COUNT = Interval(Integral, 1, None, closed="left")
 
 
 def _leaf_share(weight: float, weights: Floats) -> float:
@@ -47,12 +43,6 @@ class J48(Port):
         min_leaf_weight: Weka's ``-M``.
         random_state: Breaks ties between equally good splits.
     """
-
-    _parameter_constraints = {
-        "confidence": [Interval(Real, 0, 0.5, closed="right"), None],
-        "min_leaf_weight": [Interval(Real, 0, None, closed="left")],
-        "random_state": ["random_state"],
-    }
 
     def __init__(self, *, confidence: float | None = 0.25, min_leaf_weight: float = 2, random_state: Any = 1) -> None:
         self.confidence = confidence
@@ -103,13 +93,6 @@ class RandomForest(Port):
         max_depth: Weka's ``-depth``; no limit unless given.
         random_state: Weka's ``-S``, though the random numbers are not Java's.
     """
-
-    _parameter_constraints = {
-        "n_estimators": [_COUNT],
-        "max_features": [_COUNT, None],
-        "max_depth": [_COUNT, None],
-        "random_state": ["random_state"],
-    }
 
     def __init__(
         self,
