@@ -46,16 +46,24 @@ class Trees(Predictor):
     weight: Floats
     #: J48's arithmetic: shares are multiplied on the way down, and a vote goes to the first class within ``SLACK``.
     c45: bool = False
+    #: The weight of the training rows here that ``answer`` gets wrong, or their summed squared error. It may be left
+    #: out where it follows from ``answer`` and ``weight``.
+    errors: Floats | None = None
+    #: Each node's row of ``answer``, where nodes share rows to save memory. None if each has its own.
+    slot: Integers | None = None
 
     @classmethod
     def joined(cls, parts: Sequence["Trees"]) -> "Trees":
         """Trees of one kind as one forest, which predicts much faster than they do one by one."""
-        names = [field.name for field in fields(cls) if field.name != "c45"]
+        names = [field.name for field in fields(cls) if isinstance(getattr(parts[0], field.name), np.ndarray)]
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         sizes = np.array([len(part.column) for part in parts])
         starts = np.cumsum(sizes) - sizes
         arrays["roots"] = arrays["roots"] + np.repeat(starts, [len(part.roots) for part in parts])
         arrays["first"] = arrays["first"] + np.repeat(starts, sizes)
+        if "slot" in arrays:
+            counts = np.array([len(part.answer) for part in parts])
+            arrays["slot"] = arrays["slot"] + np.repeat(np.cumsum(counts) - counts, sizes)
         return cls(**arrays, c45=parts[0].c45)
 
     def __len__(self) -> int:
@@ -85,7 +93,7 @@ class Trees(Predictor):
         while True:
             nodes = self.walk(cells, starts, nodes)
             stuck = np.flatnonzero(self.column.take(nodes) >= 0)
-            answers = self.answer.take(nodes, axis=0)
+            answers = self.answers_at(nodes)
             if self.c45:
                 answers *= parts[:, None]
             if not len(stuck):
@@ -105,6 +113,9 @@ class Trees(Predictor):
                 above[stuck, index] = np.bincount(owners, below, len(stuck))
             answers = above
         return answers.reshape(len(self), rows, width)
+
+    def answers_at(self, nodes: Integers) -> Floats:
+        return self.answer.take(nodes if self.slot is None else self.slot.take(nodes), axis=0)
 
     @staticmethod
     def cells_of(values: Floats) -> tuple[Floats, Integers]:

@@ -1,0 +1,1 @@
+"""What fitted Weka models have learned, read from their objects into plain arrays and dicts."""
