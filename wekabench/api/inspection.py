@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabench.data.attrs import label_columns
 from wekabench.data.dataset import target_name
-from wekabench.data.frame_tables import columns_of
-from wekabench.data.frames import STRINGS, kind_of, label_text
+from wekabench.data.frames import STRINGS, kind_of, label_text, plain_frame
 from wekabench.data.hazards import Hazard, find_hazards
+from wekabench.data.profiles import Columns, profile
 from wekabench.study.inputs import Data, as_frame, target_of
 
 #: A numeric target with up to this many values, all whole, is counted as classes.
@@ -56,9 +57,10 @@ def _table(frame: pd.DataFrame) -> str:
 def inspect(data: Data, *, target: str | int | None = None, read: Mapping[str, Any] | None = None) -> Inspection:
     """Size, types, missing values, class balance, and what would spoil a study. No Java is started.
 
-    The hazards are a column that gives the target away, identifiers, constant, empty and mostly missing columns,
-    infinite values, stray text among numbers, lookalike labels, rows with no target, classes of fewer than 10 rows,
-    and duplicate or conflicting rows. Rows are counted without their weights.
+    The hazards are a column that gives the target away, identifiers, free text, a label for nearly every row, several
+    targets, constant, empty and mostly missing columns, infinite values, stray text among numbers, lookalike labels,
+    rows with no target, classes of fewer than 10 rows, and duplicate or conflicting rows.
+    Rows are counted without their weights.
 
     Args:
         data: A frame, a path or the wrapper's ``Instances``.
@@ -69,33 +71,11 @@ def inspect(data: Data, *, target: str | int | None = None, read: Mapping[str, A
         >>> inspect("arff/iris.arff").classes.tolist()
         [50, 50, 50]
     """
-    frame = as_frame(data, dict(read or {}))
-    name = target_name(frame, target_of(data, target))
-    columns = columns_of(frame)
-    profile = pd.DataFrame(
-        [(each, *_profile(column)) for each, column in columns.items()],
-        columns=["name", "type", "missing", "distinct", "min", "mean", "max"],
-    )
-    classes = _classes(columns[name])
-    hazards = pd.DataFrame(find_hazards(frame, profile, name, classes), columns=list(Hazard._fields), dtype=STRINGS)
-    return Inspection(len(frame), name, profile, classes, hazards)
-
-
-def _profile(column: "pd.Series[Any]") -> tuple[str, int, int, float, float, float]:
-    kind = kind_of(column)
-    if kind != "numeric":
-        distinct = column.count() if kind == "relational" else column.nunique()
-        return kind, int(column.isna().sum()), int(distinct), np.nan, np.nan, np.nan
-    array = column.array
-    sparse = isinstance(array, pd.arrays.SparseArray) and array.fill_value == 0
-    stored = array.sp_values.astype(float) if sparse else column.to_numpy(np.float64, na_value=np.nan)
-    known = stored[~np.isnan(stored)]
-    missing = len(stored) - len(known)
-    values = np.unique(np.append(known, [0.0] * (len(stored) < len(column))))
-    if not len(values):
-        return kind, missing, 0, np.nan, np.nan, np.nan
-    with np.errstate(invalid="ignore", over="ignore"):
-        return kind, missing, len(values), values[0], known.sum() / (len(column) - missing), values[-1]
+    frame = plain_frame(as_frame(data, dict(read or {})))
+    name, columns = target_name(frame, target_of(data, target)), Columns(frame)
+    facts, classes = profile(columns), _classes(pd.Series(columns.by_name[name]))
+    found = find_hazards(columns, facts, name, classes, label_columns(frame))
+    return Inspection(len(frame), name, facts, classes, pd.DataFrame(found, columns=Hazard._fields, dtype=STRINGS))
 
 
 def _classes(target: "pd.Series[Any]") -> "pd.Series[int]":

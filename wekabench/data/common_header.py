@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.faults import Fault, caution, shown
-from wekabench.data.frame_tables import columns_of, labels_for
+from wekabench.data.frame_tables import columns_of
 from wekabench.data.frames import STRINGS, WEIGHT, Kind, kind_of, label_text
+from wekabench.data.matching import labels_for
 from wekabench.data.relations import split_rows, stack_cells
 
 #: Numbers may be another file's labels, as when only the training set has a room 104B. More than this are not.

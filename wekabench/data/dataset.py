@@ -8,14 +8,18 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from wekabench.data.frame_tables import check_columns, columns_of, encode, names_of
-from wekabench.data.frames import DECLARED, STRINGS, TARGET, kind_of
-from wekabench.data.table import Header, Rows, Table
+from wekabench.data.attrs import label_columns
+from wekabench.data.frame_tables import arrays_by_name, columns_of, encode_columns, names_of, weights_of
+from wekabench.data.frames import DECLARED, STRINGS, TARGET, WEIGHT, kind_of, plain_frame
+from wekabench.data.identifiers import Identifier, find_identifiers, named_like_one
+from wekabench.data.table import Attribute, Header, Rows, Table
 from wekabench.errors import DataError, UsageError, suggest
+from wekabench.wording import listed
 
 Task = Literal["classification", "regression"]
 TASKS: frozenset[Task] = frozenset({"classification", "regression"})
 CLASSIFICATION: frozenset[Task] = frozenset({"classification"})
+_WORDS = "turn text into words with --filter StringToWordVector (filters= in Python)"
 
 
 @dataclass(frozen=True)
@@ -48,41 +52,25 @@ def target_name(frame: pd.DataFrame, target: str | int | None = None) -> str:
         return column_name(frame, target, "target column")
     if not (names := names_of(frame)):
         raise DataError("The data has no columns.")
-    return str(frame.attrs[TARGET]) if frame.attrs.get(TARGET) in names else names[-1]
+    if frame.attrs.get(TARGET) in names:
+        return str(frame.attrs[TARGET])
+    return (label_columns(frame) or names[-1:])[0]
+
+
+def _column(frame: pd.DataFrame, name: str) -> "pd.Series[Any]":
+    return frame.iloc[:, list(map(str, frame.columns.tolist())).index(name)]
 
 
 def identifiers(frame: pd.DataFrame, target: str | None = None) -> dict[str, str]:
     """Columns that only name the rows, each with the reason."""
-    found = {}
-    for name, column in columns_of(frame).items():
-        if name == target or len(column) < 3:
-            continue
-        kind = kind_of(column)
-        if kind == "numeric" and _counts_rows(column):
-            found[name] = "only counts the rows"
-        elif kind in ("string", "nominal") and column.nunique() == len(column):
-            found[name] = "differs in every row"
-    return found
-
-
-def _counts_rows(column: "pd.Series[Any]") -> bool:
-    """Whether the values are consecutive whole numbers: in order, or from 0 or 1 in any order."""
-    if isinstance(column.dtype, pd.SparseDtype):
-        return False
-    values = column.to_numpy(np.float64, na_value=np.nan)
-    low = values.min()
-    if not low.is_integer() or values.max() - low != len(values) - 1:
-        return False
-    # A few small measurements can be a shuffled count by chance.
-    shuffled = low in (0, 1) and len(values) >= 10
-    return bool((np.diff(np.sort(values) if shuffled else values) == 1).all())
+    return {name: one.reason for name, one in find_identifiers(arrays_by_name(frame), target, classify=True).items()}
 
 
 def choose_task(frame: pd.DataFrame, target: str, possible: frozenset[Task], asked: Task | None = None) -> Task:
     """The task that the target sets, given those that the schemes can do."""
     if asked is not None and asked not in TASKS:
         raise UsageError(f"The task must be classification or regression, not {asked!r}.")
-    column = columns_of(frame)[target]
+    column = _column(frame, target)
     kind = kind_of(column)
     if kind == "relational":
         raise DataError(f"The target {target!r} is relational; name another column.")
@@ -122,6 +110,7 @@ class Dataset:
     task: Task
     #: Rows that share a value of this column stay in one fold. It is never a feature.
     group: str | None = None
+    #: True keeps identifiers and False leaves them out. None leaves them out unless the file declared its types.
     keep_identifiers: bool | None = None
     #: Further columns that are never features, each with the reason.
     hidden: Mapping[str, str] = field(default_factory=dict)
@@ -141,15 +130,24 @@ class Dataset:
     ) -> "Dataset":
         if not len(frame):
             raise DataError("The data has no rows.")
-        check_columns(frame)
-        name = target_name(frame, target)
+        frame = plain_frame(frame)
+        name, labels = target_name(frame, target), label_columns(frame)
+        if target is None and len(labels) > 1 and frame.attrs.get(TARGET) not in labels:
+            raise UsageError(
+                f"The data has {len(labels)} targets, {listed(list(map(repr, labels)))}; "
+                "choose one with --target (target= in Python), and the others are left out."
+            )
         group_name = None if group is None else column_name(frame, group, "group column")
         if group_name == name:
             raise UsageError(f"Column {name!r} cannot be both the target and the group.")
         unseen = {column_name(frame, column): why for column, why in (hidden or {}).items()}
         if name in unseen:
             raise UsageError(f"Column {name!r} {unseen[name]}, so it cannot be the target.")
-        return cls(frame, name, choose_task(frame, name, possible, task), group_name, keep_identifiers, unseen)
+        unseen |= {label: "is another target" for label in labels if label != name}
+        task = choose_task(frame, name, possible, task)
+        if WEIGHT in frame.columns and not weights_of(frame)[_column(frame, name).notna().to_numpy()].any():
+            raise DataError(f"Every row with a target has the weight 0 in {WEIGHT}, so there is nothing to learn from.")
+        return cls(frame, name, task, group_name, keep_identifiers, unseen)
 
     def require(self, needs: Requirements) -> None:
         """Refuse a learner that cannot do the task."""
@@ -157,23 +155,64 @@ class Dataset:
             raise DataError(f"The target {self.target!r} calls for {self.task}, which this scheme cannot do.")
 
     @cached_property
-    def _identifiers(self) -> dict[str, str]:
-        return {} if self.keep_identifiers or self.frame.attrs.get(DECLARED) else identifiers(self.frame, self.target)
+    def _columns(self) -> dict[str, Any]:
+        return arrays_by_name(self.frame)
+
+    @cached_property
+    def _strings(self) -> set[str]:
+        return text_columns(self.frame)
+
+    @cached_property
+    def _never(self) -> dict[str, str]:
+        return {**self.hidden} if self.group is None else {**self.hidden, self.group: "names the groups"}
+
+    @property
+    def _as_declared(self) -> bool:
+        return self.keep_identifiers is None and bool(self.frame.attrs.get(DECLARED))
+
+    @cached_property
+    def _identifiers(self) -> dict[str, Identifier]:
+        """Those that are left out. Raises where only the user can tell."""
+        if self.keep_identifiers:
+            return {}
+        columns = {name: column for name, column in self._columns.items() if name not in self._never}
+        as_declared = self._as_declared
+        found = find_identifiers(columns, self.target, classify=self.task == "classification", labels=not as_declared)
+        if self.keep_identifiers is False:
+            return found
+        if len(columns) == 2:  # The only predictor is there to be used, unless it is clearly none.
+            doubted = [name for name, one in found.items() if one.telling and (as_declared or not one.sure)]
+            found = {name: one for name, one in found.items() if name not in doubted or named_like_one(name)}
+        for name, identifier in found.items():
+            if identifier.telling and (as_declared or not identifier.sure):
+                raise UsageError(
+                    f"Column {name!r} {identifier.reason}, yet it gives the target away, as an identifier does in a "
+                    "sorted file; leave it out with --drop-identifiers, or keep it as Weka would with "
+                    "--keep-identifiers (keep_identifiers=False or True in Python and study files)."
+                )
+        # Weka's classifiers refuse strings, so there is no number of Weka's to keep to.
+        return {name: one for name, one in found.items() if not as_declared or name in self._strings}
 
     def left_out(self, needs: Requirements) -> dict[str, str]:
         """The columns that a learner does not see, each with the reason."""
-        columns = columns_of(self.frame) if needs.text else {}
-        left_out = {
-            name: why for name, why in self._identifiers.items() if not needs.text or kind_of(columns[name]) != "string"
-        }
-        left_out |= self.hidden
-        return left_out if self.group is None else {**left_out, self.group: "names the groups"}
+        left_out = {}
+        for name, identifier in self._identifiers.items():
+            text = name in self._strings and not named_like_one(name)
+            if text and needs.text:
+                continue
+            if text and identifier.phrases and self._as_declared:
+                raise DataError(
+                    f"Column {name!r} is free text, which this scheme cannot learn from; {_WORDS}, "
+                    "or leave it out with --drop-identifiers (keep_identifiers=False)."
+                )
+            left_out[name] = identifier.reason
+        return left_out | self._never
 
     @cached_property
     def groups(self) -> Rows | None:
         if self.group is None:
             return None
-        codes, _ = pd.factorize(columns_of(self.frame)[self.group])
+        codes, _ = pd.factorize(_column(self.frame, self.group))
         if (codes < 0).any():
             raise DataError(f"The group column {self.group!r} is missing in row {self.frame.index[codes < 0][0]}.")
         return np.asarray(codes, dtype=np.intp)
@@ -187,21 +226,37 @@ class Dataset:
 
     def _encode(self, needs: Requirements) -> Table:
         left_out = self.left_out(needs)
-        frame = self.frame.rename(columns=str)
-        if frame.shape[1] > 1 and len(names_of(frame)) - len(left_out) < 2:
-            reasons = "; ".join(f"{name!r} {why}" for name, why in left_out.items()) or "there is only the target"
-            raise DataError(f"No column is left to learn from ({reasons}); --keep-identifiers keeps identifiers.")
+        columns = {name: column for name, column in self._columns.items() if name not in left_out}
+        if len(columns) < 2:
+            raise self._nothing_left(left_out)
+        if needs.text and not self.frame.attrs.get(DECLARED):
+            columns |= {name: columns[name].astype(STRINGS) for name in _text_read_as_labels(columns, self.target)}
         if needs.positions:
-            frame = frame.assign(**dict.fromkeys(left_out, np.nan))
-        else:
-            frame = frame.drop(columns=list(left_out))
-        frame = with_text(frame, self.target) if needs.text else frame
-        nominal = set() if needs.text else text_columns(frame)
+            columns = {name: columns.get(name, np.full(len(self.frame), np.nan)) for name in self._columns}
+        nominal = set() if needs.text else self._strings - left_out.keys()
         if self.task == "classification":
             nominal.add(self.target)
-        table = encode(frame, self.target, nominal=nominal)
-        attributes = tuple(replace(a, placeholder=True) if a.name in left_out else a for a in table.header.attributes)
+        table = encode_columns(columns, self.frame, self.target, nominal)
+        attributes = tuple(
+            replace(a, placeholder=True) if a.name in left_out else _whole(a) if a.name == self.target else a
+            for a in table.header.attributes
+        )
         return replace(table, header=Header(attributes, table.header.target), groups=self.groups)
+
+    def _nothing_left(self, left_out: dict[str, str]) -> DataError:
+        reasons = listed([f"{name!r} {why}" for name, why in left_out.items()] or ["there is only the target"])
+        found = [self._identifiers[name] for name in left_out if name in self._identifiers]
+        advice = "; --keep-identifiers keeps identifiers" if found else ""
+        if any(identifier.phrases for identifier in found):
+            advice = f"; {_WORDS}"
+        return DataError(f"No column is left to learn from ({reasons}){advice}.")
+
+
+def _whole(target: Attribute) -> Attribute:
+    """Class codes have one spelling, whether they came as 0 or as 0.0."""
+    if all(isinstance(value, float) and value.is_integer() and abs(value) < 2**53 for value in target.given):
+        return replace(target, given=tuple(map(int, target.given)))
+    return target
 
 
 def text_columns(frame: pd.DataFrame) -> set[str]:
@@ -209,13 +264,21 @@ def text_columns(frame: pd.DataFrame) -> set[str]:
 
 
 def with_text(frame: pd.DataFrame, target: str | None) -> pd.DataFrame:
-    """The frame for a consumer of strings. A table's text that often repeats was read as labels, and is text again."""
-    if frame.attrs.get(DECLARED) or text_columns(frame) - {target}:
+    """The frame for a consumer of strings."""
+    if frame.attrs.get(DECLARED):
         return frame
+    names = _text_read_as_labels(arrays_by_name(frame), target)
+    return frame.astype({name: STRINGS for name in frame.columns if str(name) in names})
+
+
+def _text_read_as_labels(columns: Mapping[str, Any], target: str | None) -> list[str]:
+    """A table's text that often repeats was read as labels. If there is no other text, it is what a user means."""
+    features = {name: column for name, column in columns.items() if name != target and isinstance(column, pd.Series)}
+    if any(kind_of(column) == "string" for column in features.values()):
+        return []
     labels = {
         name: column.cat.categories
-        for name, column in frame.select_dtypes("category").items()
-        if name != target and column.cat.categories.inferred_type == "string"
+        for name, column in features.items()
+        if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.inferred_type == "string"
     }
-    phrases = [name for name, found in labels.items() if found.str.contains(" ").any()]
-    return frame.astype(dict.fromkeys(phrases or labels, STRINGS))
+    return [name for name, found in labels.items() if found.str.contains(" ").any()] or list(labels)

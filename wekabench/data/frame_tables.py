@@ -1,8 +1,8 @@
 """Frames to tables and back."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,20 @@ import pandas as pd
 
 from wekabench.data.faults import Fault
 from wekabench.data.frames import (
+    SPARSE,
     STRINGS,
     WEIGHT,
     arrays_of,
     frame_of,
+    is_sparse,
     kind_of,
     label_text,
     nominal_dtype,
+    plain_column,
     without_attrs,
 )
 from wekabench.data.relations import stack_cells
-from wekabench.data.sparse import sparse_numbers
+from wekabench.data.sparse import SparseLabels, sparse_labels, sparse_numbers, stored_cells
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError
 
@@ -29,6 +32,8 @@ _EPOCH = pd.Timestamp(0)
 
 def names_of(frame: pd.DataFrame) -> list[str]:
     """The attributes' names, which leaves out the weights."""
+    if frame.columns.nlevels > 1:
+        raise DataError("The columns have more than one level of names; flatten them first.")
     names = list(map(str, frame.columns.tolist()))
     if len(set(names)) < len(names):
         raise DataError(f"Two columns are named {Counter(names).most_common(1)[0][0]!r}.")
@@ -40,78 +45,81 @@ def columns_of(frame: pd.DataFrame, dtype_kinds: str | None = None) -> "dict[str
     names = set(names_of(frame))
     if dtype_kinds is None:
         return {str(name): column for name, column in without_attrs(frame).items() if str(name) in names}
-    dtypes = enumerate(without_attrs(frame).dtypes.tolist())
-    columns = (
-        frame.iloc[:, place] for place, dtype in dtypes if dtype.kind in dtype_kinds and dtype.name != "category"
-    )
+    dtypes = enumerate(frame.dtypes.tolist())
+    columns = (frame.iloc[:, at] for at, dtype in dtypes if dtype.kind in dtype_kinds and "category" not in dtype.name)
     return {str(column.name): column for column in columns if str(column.name) in names}
 
 
-def _arrays_by_name(frame: pd.DataFrame) -> dict[str, Any]:
+def arrays_by_name(frame: pd.DataFrame) -> dict[str, Any]:
+    """The attributes by name, each a Series or, if it holds doubles, perhaps a bare array."""
     names_of(frame)  # Refuses two of one name.
     columns = zip(map(str, frame.columns.tolist()), arrays_of(frame), strict=True)
     return {name: column for name, column in columns if name != WEIGHT}
 
 
-def check_columns(frame: pd.DataFrame) -> None:
-    """Refuse the shapes of frame that have no counterpart in Weka."""
-    if frame.columns.nlevels > 1:
-        raise DataError("The columns have more than one level of names; flatten them first.")
-    for name, column in columns_of(frame, "O").items():
-        if column.dtype == object and any(isinstance(cell, list | dict | set | np.ndarray) for cell in column):
-            raise DataError(f"Column {name!r} holds lists, arrays or dicts; give each of their values a column.")
-
-
 def encode(frame: pd.DataFrame, target: str | None = None, *, nominal: Collection[str] = ()) -> Table:
     """A frame as a table. Columns in ``nominal`` become nominal: text by first appearance, numbers by value."""
-    check_columns(frame)
-    columns = _arrays_by_name(frame)
+    return encode_columns(arrays_by_name(frame), frame, target, nominal)
+
+
+def encode_columns(
+    columns: Mapping[str, Any], frame: pd.DataFrame, target: str | None, nominal: Collection[str]
+) -> Table:
+    """As ``encode``, with ``columns`` in place of the frame's own."""
     encoded = [_encode_column(name, column, name in nominal) for name, column in columns.items()]
     header = Header(tuple(pair[0] for pair in encoded), None if target is None else list(columns).index(target))
-    return Table(header, _stack([pair[1] for pair in encoded], len(frame)), _weights(frame))
+    values = stack([pair[1] for pair in encoded], len(frame), sparse=bool(frame.attrs.get(SPARSE)))
+    return Table(header, values, weights_of(frame))
 
 
-def conform(frame: pd.DataFrame, header: Header) -> Table:
-    """Encode new rows as ``header`` has it, matching columns and labels by name.
+def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = True, hide_target: bool = False) -> Table:
+    from wekabench.data import matching
 
-    A label that the header lacks is missing. Extra columns are ignored, and the target may be absent.
-    The result shares the header unless new strings or bags had to be added to it.
-    """
-    columns = _arrays_by_name(frame)
-    encoded = []
-    for index, attribute in enumerate(header.attributes):
-        if attribute.name in columns and not attribute.placeholder:
-            encoded.append(_conform_column(columns[attribute.name], attribute))
-        elif index == header.target or attribute.placeholder:
-            encoded.append((attribute, np.full(len(frame), np.nan)))
-        else:
-            raise DataError(f"The data has no column {attribute.name!r}, which the training data has.")
-    attributes = tuple(pair[0] for pair in encoded)
-    if attributes != header.attributes:
-        header = Header(attributes, header.target)
-    return Table(header, _stack([pair[1] for pair in encoded], len(frame)), _weights(frame))
+    return matching.conform(frame, header, quiet=quiet, hide_target=hide_target)
+
+
+def labels_for(values: Any, labels: Any) -> list[str]:
+    from wekabench.data import matching
+
+    return matching.labels_for(values, labels)
 
 
 def decode(table: Table) -> pd.DataFrame:
     """A table as a frame, with labels in the type in which they were given."""
     names, attributes = table.header.names, table.header.attributes
-    numeric = [index for index, attribute in enumerate(attributes) if attribute.kind == "numeric"]
     if table.is_sparse:
-        table = replace(table, values=table.values.tocsc())  # Quick to take columns from.
-        parts = [([index], _sparse_column(table.values, index)) for index in numeric]
+        parts = _sparse_parts(table)
     else:
+        numeric = [index for index, attribute in enumerate(attributes) if attribute.kind == "numeric"]
         parts = [(numeric, table.values.T[numeric])] if numeric else []
-    for index in sorted(set(range(len(attributes))).difference(numeric)):
-        parts.append(([index], decode_column(table.column(index), attributes[index])))
+        parts += [([i], decode_column(table.column(i), a)) for i, a in enumerate(attributes) if a.kind != "numeric"]
     if (table.weights != 1).any():
         parts.append(([len(names)], table.weights.copy()))
         names.append(WEIGHT)
-    return frame_of(parts, names, len(table))
+    frame = frame_of(parts, names, len(table))
+    if table.is_sparse and not is_sparse(frame):
+        frame.attrs[SPARSE] = True
+    return frame
 
 
-def _sparse_column(matrix: Any, index: int) -> Any:
-    own = slice(*matrix.indptr[index : index + 2])
-    return sparse_numbers(matrix.data[own], matrix.indices[own], matrix.shape[0])
+def _sparse_parts(table: Table) -> list[tuple[list[int], Any]]:
+    matrix, header, length = table.values.tocsc(), table.header, len(table)
+    matrix.sort_indices()
+    nominal = sum(attribute.kind == "nominal" for attribute in header.attributes)
+    target = len(header.attributes) - 1 if header.target is None else header.target
+    parts = []
+    for index, (attribute, edges) in enumerate(zip(header.attributes, pairwise(matrix.indptr.tolist()), strict=True)):
+        values, rows = matrix.data[slice(*edges)], matrix.indices[slice(*edges)]
+        if attribute.kind == "numeric":
+            column = sparse_numbers(values, rows, length)
+        elif attribute.kind == "nominal" and attribute.given in ((), attribute.labels) and index != target:
+            column = sparse_labels(np.fmax(values, -1), rows, length, attribute.labels, among=nominal)
+        else:
+            spread = np.zeros(length)
+            spread[rows] = values
+            column = decode_column(spread, attribute)
+        parts.append(([index], column))
+    return parts
 
 
 def decode_column(values: Floats, attribute: Attribute) -> Any:
@@ -133,11 +141,14 @@ def decode_column(values: Floats, attribute: Attribute) -> Any:
 def _encode_column(name: str, column: Any, nominal: bool) -> tuple[Attribute, Any]:
     if isinstance(column, np.ndarray):
         return _encode_column(name, pd.Series(column), True) if nominal else (Attribute(name, "numeric"), column)
+    if isinstance(array := column.array, SparseLabels):
+        return Attribute(name, "nominal", array.dtype.labels, given=array.dtype.labels), array
+    column = plain_column(column)
     kind = kind_of(column)
     if kind == "relational":
-        return _conform_column(column, Attribute(name, kind, bags=(_empty_bag(column),)))
+        return _encode_bags(name, column)
     if kind in ("numeric", "date") and not nominal:
-        return Attribute(name, kind), _numbers(column)
+        return Attribute(name, kind), doubles_of(column)
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, given = column.cat.codes.to_numpy(), column.cat.categories
     else:
@@ -150,56 +161,21 @@ def _encode_column(name: str, column: Any, nominal: bool) -> tuple[Attribute, An
     return Attribute(name, kind, labels, given=tuple(given.tolist())), np.where(codes < 0, np.nan, codes)
 
 
-def _empty_bag(column: "pd.Series[Any]") -> Table:
-    """No rows, under a header that has every cell's labels."""
+def _encode_bags(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
+    """The first bag has no rows. All share a header that has every cell's labels."""
     try:
-        stacked, _ = stack_cells(column, 0)
+        stacked, edges = stack_cells(column, 0)
     except Fault as fault:
         raise DataError(f"In a relational column, {fault.cause}.") from None
     labelled = column.dropna().iloc[0].select_dtypes("category").columns
-    return encode(stacked, nominal=set(map(str, labelled))).take(np.arange(0))
+    whole, present = encode(stacked, nominal=set(map(str, labelled))), column.notna().to_numpy()
+    spans = [slice(0, 0), *map(slice, edges[:-1][present], edges[1:][present])]
+    bags = tuple(Table(whole.header, whole.values[span], whole.weights[span]) for span in spans)
+    return Attribute(name, "relational", bags=bags), np.where(present, np.cumsum(present), np.nan)
 
 
-def _conform_column(column: Any, attribute: Attribute) -> tuple[Attribute, Any]:
-    if isinstance(column, np.ndarray):
-        return (attribute, column) if attribute.kind == "numeric" else _conform_column(pd.Series(column), attribute)
-    if attribute.kind == "relational":
-        present = np.array([isinstance(cell, pd.DataFrame) for cell in column], dtype=bool)
-        bags = tuple(conform(cell, attribute.bags[0].header) for cell in column[present])
-        positions = np.where(present, len(attribute.bags) + np.cumsum(present) - 1, np.nan)
-        return replace(attribute, bags=attribute.bags + bags), positions
-    if attribute.kind in ("numeric", "date"):
-        if kind_of(column) == attribute.kind:
-            return attribute, _numbers(column)
-        if column.isna().all():
-            return attribute, np.full(len(column), np.nan)
-        raise DataError(f"Column {attribute.name!r} is {kind_of(column)}, but {attribute.kind} in the training data.")
-    codes, distinct = pd.factorize(column)
-    texts = labels_for(distinct.tolist(), attribute.labels)
-    if attribute.kind == "string":
-        attribute = replace(attribute, labels=tuple(dict.fromkeys([*attribute.labels, *texts])))
-    position = {label: index for index, label in enumerate(attribute.labels)}
-    return attribute, np.array([*(position.get(text, np.nan) for text in texts), np.nan])[codes]
-
-
-def labels_for(values: Sequence[Any], labels: Sequence[str]) -> list[str]:
-    """Each value as a label. A number finds the label that spells it another way, such as ``01`` or ``1.0``."""
-    texts = [label_text(value) for value in values]
-    unknown = set(texts).difference(labels)
-    if all(isinstance(value, str) for value in values):
-        return texts
-    numbers = pd.Series(labels, index=pd.to_numeric(pd.Series(labels), errors="coerce").to_numpy(), dtype=object)
-    alike = numbers[numbers.index.duplicated(keep=False) & numbers.index.isin(values)]
-    if len(alike):
-        raise DataError(
-            f"The labels {alike.iloc[0]!r} and {alike.iloc[1]!r} cannot be told apart in a column of numbers."
-        )
-    spelling = numbers.to_dict()
-    return [spelling.get(value, text) if text in unknown else text for value, text in zip(values, texts, strict=True)]
-
-
-def _numbers(column: "pd.Series[Any]") -> Any:
-    """A float64 array, or the column's own sparse array."""
+def doubles_of(column: "pd.Series[Any]") -> Any:
+    """Numbers or dates as a float64 array, or the column's own sparse array."""
     dtype = column.dtype
     if dtype == np.float64:
         return column.to_numpy()
@@ -213,21 +189,30 @@ def _numbers(column: "pd.Series[Any]") -> Any:
     return column.to_numpy(np.float64, na_value=np.nan)
 
 
-def _stack(columns: list[Any], length: int) -> Any:
-    if all(isinstance(column, np.ndarray) for column in columns):
+def stack(columns: list[Any], length: int, *, sparse: bool = False) -> Any:
+    """A table's values. They are sparse if asked, or if any column is."""
+    if not (sparse and columns) and all(isinstance(column, np.ndarray) for column in columns):
         return np.array(columns, dtype=np.float64).reshape(len(columns), length).T.copy()
-    from scipy import sparse
+    from scipy.sparse import csc_array
 
-    parts: list[Any] = [pd.arrays.SparseArray(c, fill_value=0.0) if isinstance(c, np.ndarray) else c for c in columns]
-    values = np.concatenate([part.sp_values for part in parts], dtype=np.float64)
-    rows = np.concatenate([part.sp_index.to_int_index().indices for part in parts])
-    starts = np.cumsum([0, *(part.npoints for part in parts)])
-    matrix = sparse.csc_array((values, rows, starts), shape=(length, len(parts))).tocsr()
+    values, rows = zip(*map(_cells, columns), strict=True)
+    starts = np.cumsum([0, *map(len, rows)])
+    cells = np.concatenate(values, dtype=np.float64), np.concatenate(rows), starts
+    matrix = csc_array(cells, shape=(length, len(columns))).tocsr()
     matrix.eliminate_zeros()
     return matrix
 
 
-def _weights(frame: pd.DataFrame) -> Floats:
+def _cells(column: Any) -> tuple[Any, Any]:
+    if isinstance(column, SparseLabels):
+        return np.where(column.codes < 0, np.nan, column.codes), column.rows
+    if stored := stored_cells(column):
+        return stored
+    rows = np.flatnonzero(column)
+    return np.asarray(column)[rows], rows
+
+
+def weights_of(frame: pd.DataFrame) -> Floats:
     if WEIGHT not in frame.columns:
         return np.ones(len(frame))
     weights: Floats = pd.to_numeric(frame[WEIGHT], errors="coerce").to_numpy(np.float64, na_value=np.nan)

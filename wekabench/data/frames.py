@@ -29,9 +29,7 @@ SPARSE = "sparse"
 
 #: Text whose missing value is NaN. pandas 3 calls it ``str``, a name that in pandas 2 turns NaN into "nan".
 STRINGS: Any = (
-    pd.StringDtype("pyarrow_numpy")  # type: ignore[call-overload]
-    if pd.__version__.startswith("2.2.")
-    else pd.StringDtype("pyarrow", np.nan)
+    pd.StringDtype("pyarrow_numpy") if pd.__version__.startswith("2.2.") else pd.StringDtype("pyarrow", np.nan)
 )
 
 
@@ -74,11 +72,11 @@ def plain_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """The frame with bytes as labels. Refuses the shapes of frame that have no counterpart in Weka."""
     if frame.columns.nlevels > 1:
         raise DataError("The columns have more than one level of names; flatten them first.")
-    bare, result = without_attrs(frame), frame
-    for place, dtype in enumerate(bare.dtypes.tolist()):
-        if _may_hold_objects(dtype) and (plain := plain_column(column := bare.iloc[:, place])) is not column:
+    result = frame
+    for place, dtype in enumerate(frame.dtypes.tolist()):
+        if _may_hold_objects(dtype) and (plain := plain_column(column := frame.iloc[:, place])) is not column:
             result = frame.copy(deep=False) if result is frame else result
-            result.isetitem(place, plain.array)  # type: ignore[arg-type]
+            result.isetitem(place, plain.array)
     return result
 
 
@@ -113,17 +111,18 @@ def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     """A view whose columns are quick to take out: pandas gives each one a deep copy of the frame's attrs."""
-    return pd.DataFrame(frame, copy=False)
+    return pd.DataFrame(frame, copy=False) if frame.attrs else frame
 
 
 def arrays_of(frame: pd.DataFrame) -> "list[NDArray[np.float64] | pd.Series[Any]]":
     """The columns in order. Those of doubles are bare arrays, taken out together, which is many times quicker."""
     bare = without_attrs(frame)
-    doubles = [isinstance(dtype, np.dtype) and dtype == np.float64 for dtype in bare.dtypes.tolist()]
-    if sum(doubles) < 4:
+    doubles = np.array([isinstance(dtype, np.dtype) and dtype == np.float64 for dtype in bare.dtypes.tolist()], bool)
+    if doubles.sum() < 16:
         return [column for _, column in bare.items()]
     block = iter(bare.take(np.flatnonzero(doubles), axis=1).to_numpy().T)
-    return [next(block) if double else bare.iloc[:, place] for place, double in enumerate(doubles)]
+    others = (column for _, column in bare.take(np.flatnonzero(~doubles), axis=1).items())
+    return [next(block if double else others) for double in doubles.tolist()]
 
 
 def frame_of(parts: Iterable[tuple[list[int], Any]], names: list[str], length: int) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """What in a dataset would spoil a study."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,19 +10,17 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from wekabench.data.columns import TEXT, labels_of, pick, strings_of
-from wekabench.data.dataset import identifiers
+from wekabench.data.columns import TEXT, pick, strings_of
 from wekabench.data.faults import shown
-from wekabench.data.frame_tables import columns_of
-from wekabench.data.frames import kind_of
-from wekabench.data.slips import lookalike_labels, stray_text
-from wekabench.wording import counted
+from wekabench.data.frames import label_text
+from wekabench.data.identifiers import find_identifiers
+from wekabench.data.leaks import amount_leaks, class_leaks, codes_of
+from wekabench.data.profiles import Columns
+from wekabench.data.slips import NUMBER, lookalike_labels, stray_text
+from wekabench.wording import counted, listed
 
 #: With fewer rows than the usual number of folds, a class is absent from some test folds.
 _FOLDS = 10
-#: Below this, a column can separate the classes by chance.
-_FEWEST_ROWS = 20
-_ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z]I[Dd]$")
 
 
 class Hazard(NamedTuple):
@@ -30,47 +29,69 @@ class Hazard(NamedTuple):
     detail: str
 
 
-def find_hazards(frame: pd.DataFrame, profile: pd.DataFrame, target: str, classes: "pd.Series[int]") -> list[Hazard]:
-    """``profile`` has each column's ``missing`` and ``distinct`` counts. ``classes`` is empty for a regression."""
-    if not len(frame):
+def find_hazards(
+    columns: Columns, profile: pd.DataFrame, target: str, classes: "pd.Series[int]", labels: Collection[str] = ()
+) -> list[Hazard]:
+    """``classes`` is empty for a regression. ``labels`` are all the targets of multi-label data."""
+    if not columns.length:
         return [Hazard("no rows", None, "The data has no rows.")]
-    columns = columns_of(frame)
-    counts = dict(
-        zip(columns, zip(profile["missing"].tolist(), profile["distinct"].tolist(), strict=True), strict=True)
-    )
-    naming = identifiers(frame, target)
-    for name, (_, distinct) in counts.items():
-        if name != target and _ID_NAME.search(name) and distinct > 0.9 * len(frame) > 9:
-            naming.setdefault(name, "is named like an identifier and differs in nearly every row")
-    found = [Hazard("identifier", name, f"{shown(name)} {why}.") for name, why in naming.items()]
-    for name, column in columns.items():
-        found += _of_column(name, column, *counts[name], is_target=name == target)
-    features = {name: column for name, column in columns.items() if name != target}
-    found += _of_classes(target, classes, counts[target][0])
-    telling = [column for name, column in features.items() if name not in naming]
-    found += _duplicates(telling, columns[target], classify=not classes.empty)
-    return [*_leaks(features, columns[target], classify=not classes.empty), *found]
+    classify = not classes.empty
+    leaks = (class_leaks if classify else amount_leaks)(columns, target)
+    found = [_about("leak", name, how) for name, how in leaks if name not in labels]
+    naming = find_identifiers(columns.by_name, target, classify=classify)
+    for name, identifier in naming.items():
+        why = identifier.reason + ", and gives the target away" * identifier.telling
+        found.append(_about("free text" if identifier.reason == "is free text" else "identifier", name, why))
+    if len(labels) > 1:
+        detail = f"{listed(list(map(shown, labels)))} are all targets; a model predicts one and sees no other."
+        found.append(Hazard("several targets", None, detail))
+    found += _of_counts(profile, columns.length, target, naming)
+    found += _of_values(columns, profile)
+    found += _of_classes(target, classes, int(profile["missing"].iloc[columns.names.index(target)]))
+    return found + list(_duplicates(columns, target, naming, classify=classify))
 
 
-def _of_column(
-    name: str, column: "pd.Series[Any]", missing: int, distinct: int, *, is_target: bool
-) -> Iterator[Hazard]:
-    if missing == len(column):
-        yield Hazard("empty", name, f"{shown(name)} is missing in every row.")
-    elif distinct == 1 and len(column) > 1:
-        yield Hazard("constant", name, f"{shown(name)} has only one value.")
-    elif 2 * missing > len(column) and not is_target:
-        yield Hazard("mostly missing", name, f"{shown(name)} is missing in {missing / len(column):.0%} of the rows.")
-    if column.dtype == np.float64 and (infinite := int(np.isinf(column.to_numpy()).sum())):
-        yield Hazard("infinite", name, f"{shown(name)} is infinite in {counted(infinite, 'row')}.")
-    if kind_of(column) not in ("nominal", "string"):
-        return
-    nominal = kind_of(column) == "nominal"
-    labels, codes = labels_of(column) if nominal else ([], np.empty(0))
-    if slip := stray_text(pick(pa.array(labels, TEXT), codes) if nominal else strings_of(column)):
-        yield Hazard("stray text", name, f"{shown(name)} {slip}.")
-    if slip := lookalike_labels(labels):
-        yield Hazard("lookalike labels", name, f"{shown(name)} {slip}.")
+def _about(kind: str, name: str, said: str) -> Hazard:
+    return Hazard(kind, name, f"{shown(name)} {said}.")
+
+
+def _of_counts(profile: pd.DataFrame, rows: int, target: str, naming: Collection[str]) -> Iterator[Hazard]:
+    facts = (profile[fact].tolist() for fact in ("name", "type", "missing", "distinct"))
+    for name, kind, missing, distinct in zip(*facts, strict=True):
+        if missing == rows:
+            yield _about("empty", name, "is missing in every row")
+        elif distinct == 1 and rows > 1:
+            yield _about("constant", name, "has only one value")
+        elif 2 * missing > rows and name != target:
+            yield _about("mostly missing", name, f"is missing in {missing / rows:.0%} of the rows")
+        if kind in ("nominal", "string") and 2 * distinct > rows - missing >= 20 and name not in naming:
+            size = f"{distinct:,} labels in {rows - missing:,} rows"
+            yield _about("many labels", name, f"has {size}, so a model can do little but remember rows by it")
+
+
+def _of_values(columns: Columns, profile: pd.DataFrame) -> Iterator[Hazard]:
+    for place in np.flatnonzero(np.isinf(profile["min"]) | np.isinf(profile["max"])).tolist():
+        values = columns.numbers[place] if place in columns.numbers else columns.sparse[place][0]
+        yield _about("infinite", columns.names[place], f"is infinite in {counted(int(np.isinf(values).sum()), 'row')}")
+    for place, column in columns.others.items():
+        stray = alike = None
+        if isinstance(array := column.array, pd.Categorical):
+            labels = tuple(map(label_text, array.categories.tolist()))
+            mixed, alike = _of_labels(labels)
+            stray = stray_text(pick(pa.array(labels, TEXT), array.codes)) if mixed else None
+        elif columns.kinds[place] == "string":
+            stray = stray_text(strings_of(column))
+            alike = lookalike_labels(list(map(label_text, column.dropna().unique()[:10_000])))
+        if stray:
+            yield _about("stray text", columns.names[place], stray)
+        if alike:
+            yield _about("lookalike labels", columns.names[place], alike)
+
+
+@lru_cache(maxsize=16)
+def _of_labels(labels: tuple[str, ...]) -> tuple[bool, str | None]:
+    """Whether numbers are among words, and what is said of lookalikes. Wide data has the same labels over and over."""
+    return len({bool(re.match(NUMBER, label)) for label in labels}) > 1, lookalike_labels(list(labels))
 
 
 def _of_classes(target: str, classes: "pd.Series[int]", missing: int) -> Iterator[Hazard]:
@@ -79,27 +100,32 @@ def _of_classes(target: str, classes: "pd.Series[int]", missing: int) -> Iterato
             "no target", target, f"The target is missing in {counted(missing, 'row')}, which cannot be scored."
         )
     if len(tiny := classes[classes < _FOLDS]):
-        listed = ", ".join(f"{shown(label)} ({count})" for label, count in tiny.head(8).items())
+        some = ", ".join(f"{shown(label)} ({count})" for label, count in tiny.head(8).items())
         more = f" and {len(tiny) - 8} more" if len(tiny) > 8 else ""
-        yield Hazard("tiny class", target, f"Too few rows to be in each of {_FOLDS} folds: {listed}{more}.")
+        yield Hazard("tiny class", target, f"Too few rows to be in each of {_FOLDS} folds: {some}{more}.")
 
 
-def _duplicates(features: "list[pd.Series[Any]]", target: "pd.Series[Any]", *, classify: bool) -> Iterator[Hazard]:
-    if not features:
+def _duplicates(columns: Columns, target: str, naming: Collection[str], *, classify: bool) -> Iterator[Hazard]:
+    features = np.array([name != target and name not in naming for name in columns.names])
+    if not features.any():
         return
     # A sum of hashes, to which zeros add nothing, so that sparse columns are never spread out.
-    hashes = np.zeros(len(target), np.uint64)
-    factors = np.random.default_rng(0).integers(1 << 63, size=len(features), dtype=np.uint64) * 2 + 1
-    for column, factor in zip(features, factors, strict=True):
-        if isinstance(array := column.array, pd.arrays.SparseArray) and array.fill_value == 0:
-            hashes[array.sp_index.to_int_index().indices] += _hashes(array.sp_values) * factor
-        else:
-            hashes += _hashes(column.to_numpy() if column.dtype == np.float64 else _codes(column) + 1) * factor
-    rows = pd.DataFrame({"features": hashes, "target": _codes(target)})
-    if copies := int(rows.duplicated().sum()):
+    factors = (_hashes(np.arange(len(features)) + np.pi) | np.uint64(1)) * features
+    hashes = np.zeros(columns.length, np.uint64)
+    for places, block in columns.blocks():
+        hashes += factors[places] @ _hashes(block)
+    for place, column in columns.others.items():
+        hashes += _hashes(codes_of(column) + 1.0) * factors[place]
+    if columns.sparse:
+        places, values, rows = columns.cells()
+        np.add.at(hashes, rows, _hashes(values) * factors[places])
+    if np.diff(np.sort(hashes)).all():
+        return
+    table = pd.DataFrame({"features": hashes, "target": codes_of(columns.by_name[target])})
+    if copies := int(table.duplicated().sum()):
         detail = f"{counted(copies, 'row')} with an earlier twin, so a model may be tested on what it was trained on."
         yield Hazard("duplicate rows", None, detail)
-    labelled = rows[rows["target"] >= 0]
+    labelled = table[table["target"] >= 0]
     disputed = labelled.groupby("features")["target"].transform("nunique") > 1
     if classify and disputed.any():
         detail = f"{counted(int(disputed.sum()), 'row')} with the attributes of another row but a different class."
@@ -107,54 +133,6 @@ def _duplicates(features: "list[pd.Series[Any]]", target: "pd.Series[Any]", *, c
 
 
 def _hashes(values: NDArray[Any]) -> NDArray[np.uint64]:
-    return np.asarray(pd.util.hash_array(values) * (values != 0), np.uint64)
-
-
-def _codes(column: "pd.Series[Any]", *, sort: bool = False) -> NDArray[np.intp]:
-    """A number for each distinct value, and -1 for missing."""
-    if kind_of(column) == "relational":
-        column = column.map(lambda cell: cell.to_csv() if isinstance(cell, pd.DataFrame) else None)
-    return np.asarray(pd.factorize(np.asarray(column) if sort else column, sort=sort)[0])
-
-
-def _leaks(features: "dict[str, pd.Series[Any]]", target: "pd.Series[Any]", *, classify: bool) -> Iterator[Hazard]:
-    labels = _codes(target)
-    known = labels >= 0
-    if known.sum() < _FEWEST_ROWS:
-        return
-    labels = labels[known]
-    beyond_majority = len(labels) - np.bincount(labels).max()
-    for name, column in features.items():
-        kind = kind_of(column)
-        if not classify:
-            if kind == kind_of(target) == "numeric" and (r := _correlation(column, target)) >= 0.995:
-                yield Hazard("leak", name, f"{shown(name)} all but repeats the target (correlation {r:.3f}).")
-            continue
-        if isinstance(array := column.array, pd.arrays.SparseArray) and 2 * array.npoints < beyond_majority:
-            continue
-        ordered = kind == "date" or (kind == "numeric" and column.dtype != object)
-        errors = _errors_alone(_codes(column, sort=ordered)[known], labels, ordered=ordered)
-        if errors <= 0.01 * len(labels) and beyond_majority >= max(5, 10 * errors):
-            share = 1 - errors / len(labels)
-            yield Hazard("leak", name, f"{shown(name)} alone gives the class away in {share:.1%} of the rows.")
-
-
-def _errors_alone(values: NDArray[np.intp], labels: NDArray[np.intp], *, ordered: bool) -> int:
-    """About how many rows a rule on this one column gets wrong, without crediting it for remembering single rows."""
-    classes = int(labels.max()) + 1
-    pairs, sizes = np.unique((values + 1) * classes + labels, return_counts=True)
-    # For each value, in order, keep its commonest class.
-    order = np.lexsort((sizes, pairs // classes))
-    best = order[np.append(np.diff(pairs[order] // classes) != 0, True)]
-    outvoted = len(labels) - int(sizes[best].sum())
-    singles = int((sizes[best] == 1).sum())
-    needless_cuts = np.count_nonzero(np.diff(pairs[best] % classes)) - (classes - 1)
-    return outvoted + (min(singles, max(int(needless_cuts), 0)) if ordered else singles)
-
-
-def _correlation(column: "pd.Series[Any]", target: "pd.Series[Any]") -> float:
-    both = np.array([each.to_numpy(np.float64, na_value=np.nan) for each in (column, target)])
-    both = both[:, np.isfinite(both).all(axis=0)]
-    if both.shape[1] < _FEWEST_ROWS or not np.ptp(both, axis=1).all():
-        return 0.0
-    return abs(float(np.corrcoef(both)[0, 1]))
+    alike = values + 0.0  # Makes 0 of -0.
+    alike[np.isnan(alike)] = np.nan
+    return np.asarray(pd.util.hash_array(alike.ravel())).reshape(values.shape)

@@ -1,5 +1,285 @@
-"""The one place where new data meets a model."""
+"""The one place where new data meets a model: its columns and labels are matched to the training header by name."""
 
-from wekabench.data.frame_tables import conform, labels_for
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from weakref import WeakKeyDictionary
 
-__all__ = ["conform", "labels_for"]
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from wekabench.data.faults import Fault, caution, shown
+from wekabench.data.frame_tables import arrays_by_name, doubles_of, stack, weights_of
+from wekabench.data.frames import SPARSE, WEIGHT, is_sparse, kind_of, label_text, plain_column
+from wekabench.data.slips import folded
+from wekabench.data.sparse import SparseLabels
+from wekabench.data.table import Attribute, Floats, Header, Table
+from wekabench.errors import DataError
+from wekabench.wording import counted, listed
+
+#: What stands for a missing value in text that another program read, unless the model knows it as a label.
+_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
+#: With more labels than this, as with surnames or postcodes, new ones are to be expected.
+_MANY_LABELS = 20
+#: Up to this many rows, plain Python is quicker than pandas' work on each column.
+_FEW_ROWS = 16
+
+
+@dataclass(frozen=True)
+class _Unknown:
+    """The values of one column that are none of its attribute's labels."""
+
+    attribute: Attribute
+    values: list[Any]
+    rows: int
+    #: The rows that have any value.
+    among: int
+
+    @property
+    def is_mismatch(self) -> bool:
+        """Whether the column is spelled another way. A row or two may just have a rare label."""
+        labels = len(self.attribute.labels)
+        if labels > _MANY_LABELS:
+            return self.rows > 0.95 * self.among and self.rows >= _MANY_LABELS
+        all_renamed = self.rows == self.among and len(self.values) >= max(2, min(labels, 3))
+        return all_renamed or (2 * self.rows > self.among and self.rows >= 5)
+
+
+def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = False, hide_target: bool = False) -> Table:
+    """Encode new rows as ``header`` has it. Extra columns are ignored, and the target may be absent.
+
+    A label that the header lacks is missing, with one warning for all. The result shares the header unless new
+    strings or bags had to be added to it.
+
+    Args:
+        quiet: Neither warn about unknown labels nor refuse them, for rows that have been matched once already.
+        hide_target: Leave the target missing, whatever the frame has there.
+
+    Raises:
+        DataError: A column is absent or of another type, or its labels are mostly unknown.
+    """
+    if (values := _few_plain_rows(frame, header, hide_target)) is not None:
+        return Table(header, values, np.ones(len(values)))
+    table, unknown = _match(frame, header, hide_target)
+    if unknown and not quiet:
+        _report(unknown, header)
+    return table
+
+
+def unknown_labels(frame: pd.DataFrame, header: Header) -> dict[str, list[Any]]:
+    """For each feature that has any, the values that ``conform`` takes as missing."""
+    return {found.attribute.name: found.values for found in _match(frame, header, True)[1]}
+
+
+def as_labels(column: "pd.Series[Any]", attribute: Attribute) -> Any:
+    """A target's values in the spelling of its predictions, so that the two compare. Unknown classes stay as given."""
+    column = plain_column(column)
+    if attribute.kind != "nominal":
+        return column.array
+    codes, distinct = pd.factorize(column)
+    given, known = distinct.tolist(), dict(zip(attribute.labels, attribute.values, strict=True))
+    texts = labels_for(given, attribute.labels)
+    new = {text: value for text, value in zip(texts, given, strict=True) if text not in known}
+    known |= {text: value for text, value in new.items() if not _means_missing(value)}
+    place = {text: index for index, text in enumerate(known)}
+    places = np.array([*(place.get(text, -1) for text in texts), -1])
+    return pd.Categorical.from_codes(places[codes], pd.Index(list(known.values()), tupleize_cols=False))
+
+
+def labels_for(values: Sequence[Any], labels: Sequence[str]) -> list[str]:
+    """Each value as a label. One that is spelled like no label finds the only label that means the same.
+
+    That is text in another case or with padding, ``TRUE`` for True, ``01`` or ``1.0`` for 1, and a date's text.
+    """
+    texts = [value.decode(errors="replace") if isinstance(value, bytes) else label_text(value) for value in values]
+    known = set(labels)
+    if not all(isinstance(value, str) for value in values):
+        spelling = _by_number(values, labels) | _by_date(values, labels)
+        texts = [text if text in known else spelling.get(v, text) for v, text in zip(values, texts, strict=True)]
+    if known.issuperset(texts):
+        return texts
+    alike: dict[str, str | None] = {}
+    for label in labels:
+        key = folded(label)
+        alike[key] = None if key in alike else label
+    return [text if text in known else alike.get(folded(text)) or text for text in texts]
+
+
+def _by_number(values: Sequence[Any], labels: Sequence[str]) -> dict[Any, str]:
+    numbers = pd.Series(labels, pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce").to_numpy(), object)
+    alike = numbers[numbers.index.duplicated(keep=False) & numbers.index.isin(values)]
+    if len(alike):
+        raise DataError(
+            f"The labels {alike.iloc[0]!r} and {alike.iloc[1]!r} cannot be told apart in a column of numbers."
+        )
+    return numbers.to_dict()
+
+
+def _by_date(values: Sequence[Any], labels: Sequence[str]) -> dict[Any, str]:
+    """For a model that took dates for labels, since they were text when it was trained."""
+    if not any(isinstance(value, pd.Timestamp) for value in values):
+        return {}
+    try:
+        return dict(zip(pd.Series(_dates(list(labels))).tolist(), labels, strict=True))
+    except Fault:
+        return {}
+
+
+def _means_missing(value: Any) -> bool:
+    return isinstance(value, str) and folded(value) in _MISSING
+
+
+def _report(unknown: list[_Unknown], header: Header) -> None:
+    def sample(values: Sequence[Any]) -> str:
+        return listed([shown(label_text(value)) for value in values], most=4)
+
+    wrong = [found for found in unknown if found.is_mismatch]
+    # One row says little about one column, but much if it misses in most of them.
+    missed = [found for found in unknown if found.rows == found.among and len(found.attribute.labels) <= _MANY_LABELS]
+    if len(missed) >= 3 and 2 * len(missed) > sum(a.kind == "nominal" for a in header.attributes):
+        wrong = missed
+    if wrong:
+        first = wrong[0]
+        others = f" (likewise {counted(len(wrong) - 1, 'other column')})" if len(wrong) > 1 else ""
+        raise DataError(
+            f"Column {first.attribute.name!r} has {sample(first.values)} in {first.rows:,} of "
+            f"{counted(first.among, 'row')}, but the training data has {sample(first.attribute.labels)}{others}; "
+            "spell the labels alike, or make the new ones missing."
+        )
+    places = [f"{sample(f.values)} in {shown(f.attribute.name)} ({counted(f.rows, 'row')})" for f in unknown]
+    caution(f"labels that the training data lacks count as missing: {listed(places, most=8)}")
+
+
+_positions: "WeakKeyDictionary[Header, list[dict[str, int] | None]]" = WeakKeyDictionary()
+
+
+def _few_plain_rows(frame: pd.DataFrame, header: Header, hide_target: bool) -> Floats | None:
+    """A short cut for a few rows that hold only numbers and exact labels. None for anything else."""
+    if not 0 < len(frame) <= _FEW_ROWS or is_sparse(frame):
+        return None
+    names = frame.columns.tolist()
+    places = {str(name): place for place, name in enumerate(names)}
+    if len(places) < len(names) or WEIGHT in places:
+        return None
+    if (positions := _positions.get(header)) is None:
+        positions = _positions[header] = [
+            {label: code for code, label in enumerate(a.labels)} if a.kind == "nominal" else None
+            for a in header.attributes
+        ]
+    cells, values = frame.to_numpy(object).T.tolist(), []
+    for index, (attribute, codes) in enumerate(zip(header.attributes, positions, strict=True)):
+        if attribute.placeholder or (index == header.target and (hide_target or attribute.name not in places)):
+            values += [np.nan] * len(frame)
+            continue
+        if attribute.name not in places or attribute.kind not in ("numeric", "nominal"):
+            return None
+        for cell in cells[places[attribute.name]]:
+            if type(cell) in (float, int) and (codes is None or cell != cell):
+                values.append(cell)
+            elif codes is not None and type(cell) is str and cell in codes:
+                values.append(codes[cell])
+            else:
+                return None
+    return np.array(values, np.float64).reshape(-1, len(frame)).T.copy()
+
+
+def _match(frame: pd.DataFrame, header: Header, hide_target: bool) -> tuple[Table, list[_Unknown]]:
+    columns, matched = arrays_by_name(frame), []
+    unknown: list[_Unknown] = []
+    for index, attribute in enumerate(header.attributes):
+        if attribute.placeholder or (index == header.target and (hide_target or attribute.name not in columns)):
+            matched.append((attribute, np.full(len(frame), np.nan)))
+        elif attribute.name in columns:
+            matched.append(_match_column(columns[attribute.name], attribute, unknown))
+        else:
+            near = [name for name in columns if folded(name) == folded(attribute.name)]
+            hint = f"; rename {near[0]!r} if that is it" if near else ""
+            raise DataError(f"The data has no column {attribute.name!r}, which the training data has{hint}.")
+    attributes = tuple(pair[0] for pair in matched)
+    if attributes != header.attributes:
+        header = Header(attributes, header.target)
+    values = stack([pair[1] for pair in matched], len(frame), sparse=bool(frame.attrs.get(SPARSE)))
+    return Table(header, values, weights_of(frame)), unknown
+
+
+def _match_column(column: Any, attribute: Attribute, unknown: list[_Unknown]) -> tuple[Attribute, Any]:
+    if isinstance(column, np.ndarray):
+        if attribute.kind == "numeric":
+            return attribute, column
+        column = pd.Series(column)
+    array = column.array
+    if isinstance(array, SparseLabels) and attribute.kind == "nominal" and array.dtype.labels == attribute.labels:
+        return attribute, array
+    column = plain_column(column)
+    if attribute.kind == "relational":
+        return _match_bags(column, attribute, unknown)
+    if attribute.kind in ("numeric", "date"):
+        return attribute, _amounts(column, attribute)
+    codes, distinct = pd.factorize(column)
+    given = distinct.tolist()
+    if attribute.kind == "string":
+        texts = list(map(label_text, given))
+        attribute = replace(attribute, labels=tuple(dict.fromkeys([*attribute.labels, *texts])))
+    else:
+        texts = labels_for(given, attribute.labels)
+    position = {label: index for index, label in enumerate(attribute.labels)}
+    places = np.array([*(position.get(text, np.nan) for text in texts), np.nan])
+    if new := [code for code in np.flatnonzero(np.isnan(places[:-1])).tolist() if not _means_missing(given[code])]:
+        sizes = np.bincount(codes[codes >= 0])
+        rows, matches = int(sizes[new].sum()), int(sizes[~np.isnan(places[:-1])].sum())
+        unknown.append(_Unknown(attribute, [given[code] for code in new], rows, rows + matches))
+    return attribute, places[codes]
+
+
+def _match_bags(column: "pd.Series[Any]", attribute: Attribute, unknown: list[_Unknown]) -> tuple[Attribute, Any]:
+    present = np.array([isinstance(cell, pd.DataFrame) for cell in column], dtype=bool)
+    if not present.any() and column.notna().any():
+        raise DataError(f"Column {attribute.name!r} is {kind_of(column)}, but relational in the training data.")
+    header, cells = attribute.bags[0].header, column[present].tolist()
+    matched = [_match(cell, header, False) for cell in cells]
+    if any(found for _, found in matched):  # Judged on all the bags' rows together.
+        unknown += _match(pd.concat(cells, ignore_index=True), header, False)[1]
+    positions = np.where(present, len(attribute.bags) + np.cumsum(present) - 1, np.nan)
+    return replace(attribute, bags=attribute.bags + tuple(bag for bag, _ in matched)), positions
+
+
+def _amounts(column: "pd.Series[Any]", attribute: Attribute) -> Any:
+    """Numbers or dates, which may have come as text."""
+    kind = kind_of(column)
+    if kind == attribute.kind:
+        return doubles_of(column)
+    if column.isna().all():
+        return np.full(len(column), np.nan)
+    problem = f"Column {attribute.name!r} is {kind}, but {attribute.kind} in the training data"
+    if kind not in ("nominal", "string"):
+        raise DataError(f"{problem}.")
+    codes, distinct = pd.factorize(column)
+    texts = [None if _means_missing(value) else value for value in distinct.tolist()]
+    parse: Callable[[list[Any]], Any] = _numbers if attribute.kind == "numeric" else _dates
+    try:
+        return np.append(doubles_of(pd.Series(parse(texts))), np.nan)[codes]
+    except Fault as fault:
+        raise DataError(f"{problem}: {fault.cause}.") from None
+
+
+def _numbers(values: list[Any]) -> Floats:
+    numbers = np.full(len(values), np.nan)
+    for place, value in enumerate(values):
+        try:
+            numbers[place] = np.nan if value is None else float(value)
+        except (TypeError, ValueError):
+            raise Fault(f"{shown(value)} is not a number") from None
+    return numbers
+
+
+def _dates(values: list[Any]) -> Any:
+    """As the readers would take them from a file."""
+    from wekabench.data.tables.dates import parse_dates
+
+    texts = [None if value is None else str(value).strip() for value in values]
+    if not any(texts):
+        return np.full(len(texts), "NaT", "datetime64[us]")
+    if (dates := parse_dates(pa.array(texts, pa.large_string()), None)) is None:
+        raise Fault(f"values such as {shown(next(filter(None, texts)))} are not all dates in one pattern")
+    return dates

@@ -26,11 +26,16 @@ def stray_text(column: pa.Array) -> str | None:
     return f"holds numbers, but is text because of {shown(distinct.filter(pc.invert(numeric))[0])}{others}"
 
 
+def folded(label: str) -> str:
+    """A label without its case, width and padding."""
+    return unicodedata.normalize("NFKC", label).casefold().strip()
+
+
 def lookalike_labels(labels: list[str]) -> str | None:
     """The end of a sentence, if two labels differ only in case, width, padding or a final point."""
     spellings: dict[str, str] = {}
     for label in labels:
-        folded = unicodedata.normalize("NFKC", label).casefold().strip().rstrip(".")
-        if len(folded) > 1 and (other := spellings.setdefault(folded, label)) != label:
+        key = folded(label).rstrip(".")
+        if len(key) > 1 and (other := spellings.setdefault(key, label)) != label:
             return f"has both {shown(other)} and {shown(label)}, which count as different labels"
     return None

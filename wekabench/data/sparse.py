@@ -13,8 +13,8 @@ from pandas.api.indexers import check_array_indexer
 #: Up to this many nominal cells, ``category`` costs little and is handier.
 _FEW_CELLS = 1_000_000
 _DOUBLES = pd.SparseDtype(np.float64, 0.0)
-# SparseArray takes one of these, but pandas exports no name for the class.
-_Positions: Any = type(pd.arrays.SparseArray([0.0]).sp_index)  # type: ignore[attr-defined]
+_SparseArray: Any = pd.arrays.SparseArray
+_Positions = type(_SparseArray([0.0]).sp_index)
 
 
 class SparseLabelsDtype(ExtensionDtype):
@@ -123,9 +123,10 @@ class SparseLabels(ExtensionArray):
     def isna(self) -> NDArray[np.bool_]:
         return self.all_codes() < 0
 
-    def take(self, indices: Any, *, allow_fill: bool = False, fill_value: Any = None) -> "SparseLabels":  # type: ignore[override]
+    def take(self, indices: Any, *, allow_fill: bool = False, fill_value: Any = None) -> "SparseLabels":
         fill = -1 if pd.isna(fill_value) else self._dtype.labels.index(fill_value)
-        return self._of_codes(take(self.all_codes(), indices, allow_fill=allow_fill, fill_value=fill), self._dtype)
+        codes = take(self.all_codes(), indices, allow_fill=allow_fill, fill_value=fill)
+        return self._of_codes(np.asarray(codes), self._dtype)
 
     def copy(self) -> "SparseLabels":
         return SparseLabels(self.codes, self.rows, self._length, self._dtype)  # The arrays are never written to.
@@ -141,7 +142,9 @@ class SparseLabels(ExtensionArray):
 
 def sparse_numbers(values: NDArray[Any], rows: NDArray[Any], length: int) -> Any:
     """A numeric column from its stored cells. ``rows`` rise."""
-    return pd.arrays.SparseArray(values, sparse_index=_Positions(length, rows), dtype=_DOUBLES)
+    if hasattr(_SparseArray, "from_indices"):  # From pandas 3.1, which deprecates the other way.
+        return _SparseArray.from_indices(values, rows, length, 0.0)
+    return _SparseArray(values, sparse_index=_Positions(length, rows), dtype=_DOUBLES)
 
 
 def sparse_labels(codes: NDArray[Any], rows: NDArray[Any], length: int, labels: tuple[str, ...], *, among: int) -> Any:
@@ -161,5 +164,5 @@ def stored_cells(array: Any) -> tuple[NDArray[Any], NDArray[Any]] | None:
     if isinstance(array, SparseLabels):
         return array.codes, array.rows
     if isinstance(array, pd.arrays.SparseArray) and array.sp_values.dtype.kind in "fiu" and array.fill_value == 0:
-        return array.sp_values, array.sp_index.to_int_index().indices  # type: ignore[attr-defined]
+        return array.sp_values, array.sp_index.to_int_index().indices
     return None
