@@ -61,3 +61,22 @@ class Boosted(Ensemble):
         for vote, weight in zip(self.votes(answers), self.weights, strict=True):
             scores[rows, vote] += weight
         return from_logarithms(scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Voted(Ensemble):
+    """A committee: the weighted mean of the members' votes or, with ``average``, of their answers."""
+
+    weights: Floats
+    average: bool
+    regression: bool
+
+    def parts(self, answers: Floats) -> Floats:
+        """Members by rows by classes: what each member adds."""
+        if not (self.average or self.regression):
+            answers = (answers.argmax(axis=2)[..., None] == np.arange(answers.shape[2])) * (answers > 0) * 1.0
+        return answers * self.weights[:, None, None]
+
+    def combine(self, answers: Floats) -> Floats:
+        total = added(self.parts(answers))
+        return total / self.weights.sum() if self.regression else normalised(total)

@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from wekabench.ports.portable.bayes import Bayes, Counts, Kernels, Normal
-from wekabench.ports.portable.ensembles import Averaged, Boosted
+from wekabench.ports.portable.ensembles import Averaged, Boosted, Voted
 from wekabench.ports.portable.filters import Fill, Filtered, Recode, Rescale, Spell, Take
 from wekabench.ports.portable.linear import Linear, ModelTree
 from wekabench.ports.portable.rules import OneRule, RuleList
@@ -13,7 +13,7 @@ from wekabench.ports.portable.trees import Trees
 _KINDS = {
     kind.__name__: kind
     for kinds in (
-        (Trees, Averaged, Boosted, Linear, ModelTree, OneRule, RuleList),
+        (Trees, Averaged, Boosted, Voted, Linear, ModelTree, OneRule, RuleList),
         (Bayes, Counts, Normal, Kernels),
         (Filtered, Fill, Rescale, Take, Recode, Spell),
     )

@@ -126,7 +126,6 @@ class Trees(Predictor):
 
     def walk(self, cells: Floats, starts: Integers, nodes: Integers) -> Integers:
         """From each of ``nodes`` down to a leaf, or to the first test of a missing value."""
-        cuts, labelled, singled = self._tests
         ends, live = nodes.copy(), np.arange(len(nodes))
         while len(live):
             found = cells.take(starts + self.column.take(nodes))
@@ -134,14 +133,19 @@ class Trees(Predictor):
             if len(going) < len(live):
                 ends[live] = nodes
                 live, starts, nodes, found = live.take(going), starts.take(going), nodes.take(going), found.take(going)
-            cut = cuts.take(nodes)
-            branch = found > cut
-            if singled is not None:
-                branch |= singled.take(nodes) & (found < cut)
-            if labelled is not None:
-                branch = np.where(labelled.take(nodes), found, branch).astype(np.intp)
-            nodes = np.add(self.first.take(nodes), branch, dtype=np.intp)
+            nodes = self.step(nodes, found)
         return ends
+
+    def step(self, nodes: Integers, found: Floats) -> Integers:
+        """The child that each of ``nodes`` sends a known value to."""
+        cuts, labelled, singled = self._tests
+        cut = cuts.take(nodes)
+        branch = found > cut
+        if singled is not None:
+            branch |= singled.take(nodes) & (found < cut)
+        if labelled is not None:
+            branch = np.where(labelled.take(nodes), found, branch).astype(np.intp)
+        return np.asarray(np.add(self.first.take(nodes), branch, dtype=np.intp))
 
     def children(self, nodes: Integers) -> tuple[Integers, Integers]:
         """For each child of ``nodes``, its parent's place in ``nodes``, and the child."""

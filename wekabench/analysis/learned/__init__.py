@@ -1,0 +1,1 @@
+"""What a fitted model has learned, as tables. Everything here reads the array form of ``ports.portable``."""

@@ -1,0 +1,135 @@
+"""Trees and rule learners as one kind of table."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabench.analysis.learned.outline import Outline
+from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
+from wekabench.data.table import Floats, Rows, Table
+from wekabench.ports.portable.linear import ModelTree
+from wekabench.ports.portable.rules import COMPARISONS, OneRule, RuleList
+
+_SIDES = {"<=": "<", "<": "<", ">=": ">", ">": ">"}
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    traced: Traced
+    conditions: list[tuple[Condition, ...]]
+    texts: list[str]
+    #: For each rule: its probabilities or its number, its training weight, and its errors as ``Trees`` has them.
+    answer: Floats
+    weight: Floats
+    errors: Floats
+    #: In a tree, the conditions in words that lead to each node.
+    paths: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, traced: Traced) -> "Rules | None":
+        if outline := Outline.of(traced):
+            return _of_tree(outline)
+        if isinstance(traced.model, OneRule):
+            return _of_one_rule(traced, traced.model)
+        return _of_list(traced, traced.model) if isinstance(traced.model, RuleList) else None
+
+    def fired(self, values: Floats) -> tuple[Rows, list[str]]:
+        """For each row, its rule's position and text. Where a gap spreads it over a tree, -1 and the path so far."""
+        model, values = self.traced.model, self.traced.prepared(values)
+        if isinstance(model, OneRule | RuleList):
+            rules = model.ranges(values) if isinstance(model, OneRule) else model.parts(values).argmax(axis=0)
+            return rules.astype(np.intp), [self.texts[rule] for rule in rules.tolist()]
+        outline = Outline.of(self.traced)
+        assert outline is not None
+        tree, paths = outline.tree, dict(self.paths)
+        ends = tree.walk(*tree.cells_of(values), np.full(len(values), outline.root))
+        rules = np.full(len(tree.column), -1)
+        rules[outline.leaves] = np.arange(len(outline.leaves))
+        for node in np.unique(ends[rules[ends] < 0]).tolist():
+            child, condition = outline.branches(node)[-1]
+            rules[node] = rules[child] if condition[1] == "is missing" else -1
+            paths[node] = " and ".join(filter(None, [paths[node], f"{condition[0]} is missing"]))
+        return rules[ends], [paths[node] or "always" for node in ends.tolist()]
+
+    def counted_on(self, table: Table) -> "Rules":
+        """With the weights and errors of some rows, for the schemes that keep none of their own."""
+        table = table.take(np.flatnonzero(~np.isnan(table.y)))
+        rules = self.fired(table.values.toarray() if table.is_sparse else table.values)[0]
+        answers = self.answer[rules]
+        wrong = answers.argmax(axis=1) != table.y if table.header.labels else (answers[:, 0] - table.y) ** 2
+        weight, errors = (np.bincount(rules, w, len(self.texts)) for w in (table.weights, table.weights * wrong))
+        return replace(self, weight=weight, errors=errors)
+
+    def table(self) -> pd.DataFrame:
+        columns: dict[str, Any] = {"rule": self.texts}
+        if self.traced.header.labels:
+            most = self.answer.max(axis=1)
+            columns["predicted"] = self.traced.named(np.where(most > 0, self.answer.argmax(axis=1), -1))
+            columns |= {"probability": most, "coverage": self.weight, "errors": self.errors}
+        else:
+            columns["predicted"] = self.formulas() or self.answer[:, 0]
+            squared = self.errors / np.where(self.weight > 0, self.weight, np.nan)
+            columns |= {"coverage": self.weight, "rmse": np.sqrt(squared)}
+        columns["conditions"] = np.fromiter(self.conditions, object, len(self.texts))
+        return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.texts) + 1, name="number"), copy=False)
+
+    def formulas(self) -> list[str]:
+        """The weighted sum at each leaf of a model tree, in words; empty for other models."""
+        model, outline = self.traced.model, Outline.of(self.traced)
+        if not isinstance(model, ModelTree) or outline is None:
+            return []
+        names = [term.text if term.labels is None else f"[{term.text}]" for term in self.traced.terms]
+        sums = zip(model.intercepts[outline.leaves].tolist(), model.weights[outline.leaves].tolist(), strict=True)
+        return [
+            f"{intercept:.6g}"
+            + "".join(f" {'+-'[w < 0]} {abs(w):.6g} × {name}" for w, name in zip(weights, names, strict=True) if w)
+            for intercept, weights in sums
+        ]
+
+
+def _of_tree(outline: Outline) -> Rules:
+    paths, reached = {}, {}
+    waiting: list[tuple[int, dict[Any, Condition], dict[Any, str]]] = [(outline.root, {}, {})]
+    while waiting:
+        node, conditions, texts = waiting.pop()
+        paths[node], branches = " and ".join(texts.values()), outline.branches(node)
+        if not branches:
+            reached[node] = tuple(conditions.values())
+        for child, condition in branches:
+            # A bound takes the place of an earlier, looser one on the same side of the same column.
+            key = (condition[0], side) if (side := _SIDES.get(condition[1])) else child
+            waiting.append((child, {**conditions, key: condition}, {**texts, key: worded(condition)}))
+    leaves, tree = outline.leaves, outline.tree
+    words, at = [paths[leaf] or "always" for leaf in leaves], np.array(leaves)
+    tallies = tree.answers_at(at), tree.weight[at], outline.errors[at]
+    return Rules(outline.traced, [reached[leaf] for leaf in leaves], words, *tallies, paths)
+
+
+def _listed(traced: Traced, conditions: list[list[Condition]], *tallies: Floats) -> Rules:
+    last = "otherwise" if len(conditions) > 1 else "always"
+    texts = [" and ".join(map(worded, rule)) or last for rule in conditions]
+    answer, weight, errors = tallies
+    return Rules(traced, list(map(tuple, conditions)), texts, answer, weight, errors)
+
+
+def _of_one_rule(traced: Traced, model: OneRule) -> Rules:
+    term: Term = traced.terms[model.column]
+    if term.attribute.kind == "nominal":
+        conditions = [[term.compared("==", label)] for label in range(len(model.chosen) - 1)]
+    else:
+        lows, highs = ([[term.compared(way, start)] for start in model.starts.tolist()] for way in (">=", "<"))
+        conditions = [low + high for low, high in zip([[], *lows], [*highs, []], strict=True)]
+    conditions[0] = conditions[0] or [(term.attribute.name, "is known", None)]
+    conditions.append([(term.attribute.name, "is missing", None)])
+    unknown = np.full(len(conditions), np.nan)
+    return _listed(traced, conditions, np.eye(model.classes)[model.chosen], unknown, unknown)
+
+
+def _of_list(traced: Traced, model: RuleList) -> Rules:
+    conditions: list[list[Condition]] = [[] for _ in model.answer]
+    comparisons, arrays = list(COMPARISONS), (model.rule, model.column, model.comparison, model.value)
+    for rule, column, comparison, value in zip(*(array.tolist() for array in arrays), strict=True):
+        conditions[rule].append(traced.terms[column].compared(comparisons[comparison], value))
+    return _listed(traced, conditions, model.answer, model.weight, model.errors)
