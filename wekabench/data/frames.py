@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
+from wekabench.data.labels import label_text as label_text
 from wekabench.data.sparse import SparseLabelsDtype
 from wekabench.errors import DataError
 
@@ -53,13 +54,6 @@ def kind_of(column: "pd.Series[Any]") -> Kind:
         if held == "boolean":
             return "nominal"
     return "string"
-
-
-def label_text(value: object) -> str:
-    """A value as a Weka label. A whole number has no decimals, so 1 and 1.0 are one label."""
-    if types.is_float(value) and float(value).is_integer():
-        return str(int(value))
-    return str(value)
 
 
 def is_sparse(frame: pd.DataFrame) -> bool:

@@ -12,16 +12,12 @@ import pyarrow as pa
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.frame_tables import arrays_by_name, doubles_of, stack, weights_of
 from wekabench.data.frames import SPARSE, WEIGHT, is_sparse, kind_of, label_text, plain_column
-from wekabench.data.slips import folded
+from wekabench.data.labels import MANY_LABELS, folded, is_mismatch, means_missing, spell
 from wekabench.data.sparse import SparseLabels
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError
 from wekabench.wording import counted, listed
 
-#: What stands for a missing value in text that another program read, unless the model knows it as a label.
-_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null"})
-#: With more labels than this, as with surnames or postcodes, new ones are to be expected.
-_MANY_LABELS = 20
 #: Up to this many rows, plain Python is quicker than pandas' work on each column.
 _FEW_ROWS = 16
 
@@ -38,12 +34,7 @@ class _Unknown:
 
     @property
     def is_mismatch(self) -> bool:
-        """Whether the column is spelled another way. A row or two may just have a rare label."""
-        labels = len(self.attribute.labels)
-        if labels > _MANY_LABELS:
-            return self.rows > 0.95 * self.among and self.rows >= _MANY_LABELS
-        all_renamed = self.rows == self.among and len(self.values) >= max(2, min(labels, 3))
-        return all_renamed or (2 * self.rows > self.among and self.rows >= 5)
+        return is_mismatch(len(self.attribute.labels), len(self.values), self.rows, self.among)
 
 
 def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = False, hide_target: bool = False) -> Table:
@@ -81,53 +72,18 @@ def as_labels(column: "pd.Series[Any]", attribute: Attribute) -> Any:
     given, known = distinct.tolist(), dict(zip(attribute.labels, attribute.values, strict=True))
     texts = labels_for(given, attribute.labels)
     new = {text: value for text, value in zip(texts, given, strict=True) if text not in known}
-    known |= {text: value for text, value in new.items() if not _means_missing(value)}
+    known |= {text: value for text, value in new.items() if not means_missing(value)}
     place = {text: index for index, text in enumerate(known)}
     places = np.array([*(place.get(text, -1) for text in texts), -1])
     return pd.Categorical.from_codes(places[codes], pd.Index(list(known.values()), tupleize_cols=False))
 
 
 def labels_for(values: Sequence[Any], labels: Sequence[str]) -> list[str]:
-    """Each value as a label. One that is spelled like no label finds the only label that means the same.
-
-    That is text in another case or with padding, ``TRUE`` for True, ``01`` or ``1.0`` for 1, and a date's text.
-    """
-    texts = [value.decode(errors="replace") if isinstance(value, bytes) else label_text(value) for value in values]
-    known = set(labels)
-    if not all(isinstance(value, str) for value in values):
-        spelling = _by_number(values, labels) | _by_date(values, labels)
-        texts = [text if text in known else spelling.get(v, text) for v, text in zip(values, texts, strict=True)]
-    if known.issuperset(texts):
-        return texts
-    alike: dict[str, str | None] = {}
-    for label in labels:
-        key = folded(label)
-        alike[key] = None if key in alike else label
-    return [text if text in known else alike.get(folded(text)) or text for text in texts]
-
-
-def _by_number(values: Sequence[Any], labels: Sequence[str]) -> dict[Any, str]:
-    numbers = pd.Series(labels, pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce").to_numpy(), object)
-    alike = numbers[numbers.index.duplicated(keep=False) & numbers.index.isin(values)]
-    if len(alike):
-        raise DataError(
-            f"The labels {alike.iloc[0]!r} and {alike.iloc[1]!r} cannot be told apart in a column of numbers."
-        )
-    return numbers.to_dict()
-
-
-def _by_date(values: Sequence[Any], labels: Sequence[str]) -> dict[Any, str]:
-    """For a model that took dates for labels, since they were text when it was trained."""
-    if not any(isinstance(value, pd.Timestamp) for value in values):
-        return {}
+    """Each value as the label that it means, or else as its own text."""
     try:
-        return dict(zip(pd.Series(_dates(list(labels))).tolist(), labels, strict=True))
-    except Fault:
-        return {}
-
-
-def _means_missing(value: Any) -> bool:
-    return isinstance(value, str) and folded(value) in _MISSING
+        return spell(values, labels)
+    except ValueError as error:
+        raise DataError(str(error)) from None
 
 
 def _report(unknown: list[_Unknown], header: Header) -> None:
@@ -136,7 +92,7 @@ def _report(unknown: list[_Unknown], header: Header) -> None:
 
     wrong = [found for found in unknown if found.is_mismatch]
     # One row says little about one column, but much if it misses in most of them.
-    missed = [found for found in unknown if found.rows == found.among and len(found.attribute.labels) <= _MANY_LABELS]
+    missed = [found for found in unknown if found.rows == found.among and len(found.attribute.labels) <= MANY_LABELS]
     if len(missed) >= 3 and 2 * len(missed) > sum(a.kind == "nominal" for a in header.attributes):
         wrong = missed
     if wrong:
@@ -225,7 +181,7 @@ def _match_column(column: Any, attribute: Attribute, unknown: list[_Unknown]) ->
         texts = labels_for(given, attribute.labels)
     position = {label: index for index, label in enumerate(attribute.labels)}
     places = np.array([*(position.get(text, np.nan) for text in texts), np.nan])
-    if new := [code for code in np.flatnonzero(np.isnan(places[:-1])).tolist() if not _means_missing(given[code])]:
+    if new := [code for code in np.flatnonzero(np.isnan(places[:-1])).tolist() if not means_missing(given[code])]:
         sizes = np.bincount(codes[codes >= 0])
         rows, matches = int(sizes[new].sum()), int(sizes[~np.isnan(places[:-1])].sum())
         unknown.append(_Unknown(attribute, [given[code] for code in new], rows, rows + matches))
@@ -255,7 +211,7 @@ def _amounts(column: "pd.Series[Any]", attribute: Attribute) -> Any:
     if kind not in ("nominal", "string"):
         raise DataError(f"{problem}.")
     codes, distinct = pd.factorize(column)
-    texts = [None if _means_missing(value) else value for value in distinct.tolist()]
+    texts = [None if means_missing(value) else value for value in distinct.tolist()]
     parse: Callable[[list[Any]], Any] = _numbers if attribute.kind == "numeric" else _dates
     try:
         return np.append(doubles_of(pd.Series(parse(texts))), np.nan)[codes]

@@ -1,11 +1,10 @@
 """Signs of a slip of the hand in a column of text. Such text is never altered, only pointed out."""
 
-import unicodedata
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wekabench.data.faults import shown
+from wekabench.data.labels import folded
 
 #: A number as programs write it.
 NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)$"
@@ -24,11 +23,6 @@ def stray_text(column: pa.Array) -> str | None:
         return None
     others = f" and {words - 1:,} more" if words > 1 else ""
     return f"holds numbers, but is text because of {shown(distinct.filter(pc.invert(numeric))[0])}{others}"
-
-
-def folded(label: str) -> str:
-    """A label without its case, width and padding."""
-    return unicodedata.normalize("NFKC", label).casefold().strip()
 
 
 def lookalike_labels(labels: list[str]) -> str | None:
