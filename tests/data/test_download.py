@@ -10,17 +10,20 @@ import pytest
 from wekabench.data.download import Fetcher, Remote, Unavailable
 
 CONTENT = b"1,2,yes\n3,4,no\n" * 200
-SILENT, CUT = object(), object()
+SILENT, CUT, RESET = object(), object(), object()
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         body = self.server.files.get(self.path)
+        body = body.pop(0) if isinstance(body, list) else body
         if body is SILENT:
             self.server.finished.wait(10)
-        elif body is None:
-            self.send_error(404)
+        elif body is RESET:
+            self.close_connection = True
+        elif body is None or body == 503:
+            self.send_error(body or 404)
         else:
             self.send_response(200)
             self.send_header("Content-Length", str(len(CONTENT if body is CUT else body)))
@@ -50,7 +53,7 @@ def remote(server):
 
 @pytest.fixture
 def fetcher(tmp_path):
-    return Fetcher(cache=tmp_path / "cache", mirror=tmp_path / "mirror")
+    return Fetcher(cache=tmp_path / "cache", mirror=tmp_path / "mirror", retries=0)
 
 
 def zipped(name, content):
@@ -93,9 +96,9 @@ def test_the_zip_stands_in_for_a_file_that_is_gone(server, remote, fetcher, sing
         ({}, "404 .*/toy.data; 404 .*/toy.zip"),
         ({"/toy.data": CONTENT + b"5,6,no\n"}, "toy.data gave a file with the wrong checksum"),
         ({"/toy.zip": zipped("toy.data", b"other")}, "toy.zip gave a file with the wrong checksum"),
-        ({"/toy.zip": zipped("other.data", CONTENT)}, "holds no toy.data"),
+        ({"/toy.zip": zipped("other.data", CONTENT)}, "zip file with toy.data in it"),
         ({"/toy.zip": b"no zip"}, "not a sound zip"),
-        ({"/toy.data": CUT}, "connection to 127.0.0.1"),
+        ({"/toy.data": CUT}, "connection to 127.0.0.1.*WEKABENCH_MIRROR"),
     ],
 )
 def test_a_bad_download_is_refused_and_leaves_nothing(server, remote, fetcher, files, cause):
@@ -105,12 +108,27 @@ def test_a_bad_download_is_refused_and_leaves_nothing(server, remote, fetcher, f
     assert files_in(fetcher.cache) == []
 
 
-def test_a_silent_server_costs_one_time_out(server, remote, fetcher):
-    server.files["/toy.data"], fetcher.timeout = SILENT, 0.3
-    for _ in range(3):
-        with pytest.raises(Unavailable, match="Timeout"):
+@pytest.mark.parametrize("mishap", [RESET, 503])
+def test_a_download_is_tried_again(server, remote, tmp_path, mishap):
+    server.files["/toy.data"] = [mishap, CONTENT]
+    assert Fetcher(cache=tmp_path).fetch(remote).read_bytes() == CONTENT
+    assert server.asked == ["/toy.data"] * 2
+
+
+def test_a_broken_connection_costs_neither_the_zip_nor_other_files(server, remote, fetcher):
+    server.files |= {"/toy.data": RESET, "/toy.zip": [RESET, zipped("toy.data", CONTENT)]}
+    with pytest.raises(Unavailable, match="connection"):
+        fetcher.fetch(replace(remote, path="other/toy.data"))
+    assert fetcher.fetch(remote).read_bytes() == CONTENT
+
+
+def test_a_silent_server_is_given_up_after_two_files(server, remote, fetcher):
+    server.files |= {"/toy.data": SILENT, "/toy.zip": SILENT}
+    fetcher.timeout, fetcher.retries = 0.1, 2
+    for cause in ("silent", "silent", "stopped answering"):
+        with pytest.raises(Unavailable, match=cause):
             fetcher.fetch(remote)
-    assert len(server.asked) <= 1
+    assert len(server.asked) <= 4
 
 
 def test_offline_asks_no_server(server, remote, fetcher):

@@ -1,14 +1,12 @@
 """Files with a known checksum, from a cache, a mirror folder or the web. Nothing unchecked is handed out or kept."""
 
 import hashlib
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from wekabench.data.atomic import replacing
 from wekabench.errors import WekabenchError
@@ -28,9 +26,6 @@ class Remote:
     #: A zip that holds a file of the same name.
     zip_url: str
 
-    def is_at(self, path: Path) -> bool:
-        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
-
 
 @dataclass(kw_only=True)
 class Fetcher:
@@ -39,34 +34,36 @@ class Fetcher:
     #: Never touch the network.
     offline: bool = False
     #: Seconds of silence after which a download is given up.
-    timeout: float = 30
+    timeout: float = 15
+    retries: int = 2
     progress: bool = True
-    #: Why the server did not answer. It is then not asked again, since each try might cost a whole time-out.
-    _silence: str = ""
+    #: Tries in a row that the server has not answered. After two files' worth, it is taken to be down.
+    _unanswered: int = 0
 
     def fetch(self, remote: Remote) -> Path:
         """The path of a checked copy. Raises ``Unavailable``."""
-        cached = self.cache / remote.path
-        if remote.is_at(cached):
-            return cached
+        import pooch
+        from requests import RequestException
+
         if self.mirror and (mirrored := self.mirror / remote.path).is_file():
-            if not remote.is_at(mirrored):
+            if pooch.file_hash(str(mirrored)) != remote.sha256:
                 raise Unavailable(f"{mirrored} has the wrong checksum, so it is not the original file.")
             return mirrored
-        if self.offline:
-            raise Unavailable(f"{remote.path} is not in the cache or the mirror, and this run is offline.")
+        pooch.get_logger().disabled = True  # We show progress, and say what failed.
         causes = []
-        for url, save in ((remote.url, self._save), (remote.zip_url, self._save_from_zip)):
+        for url in (remote.url, remote.zip_url):
+            files = pooch.Pooch(self.cache, "", {remote.path: remote.sha256}, {remote.path: url}, self.retries)
             try:
-                with replacing(cached) as scratch:
-                    with scratch.open("wb") as file:
-                        save(url, PurePosixPath(remote.path).name, file)
-                    if not remote.is_at(scratch):
-                        raise Unavailable(f"{url} gave a file with the wrong checksum")
-                return cached
-            except Unavailable as error:
+                return Path(files.fetch(remote.path, downloader=partial(self._download, remote)))
+            except RequestException as error:
+                self._unanswered += 1
+                causes.append(f"the connection to {url.split('/')[2]} failed ({type(error).__name__})")
+            except ValueError:
+                causes.append(f"{url} gave a file with the wrong checksum")
+            except (Unavailable, OSError) as error:
                 causes.append(str(error))
-        raise Unavailable(f"{remote.path} could not be downloaded: {'; '.join(dict.fromkeys(causes))}.")
+        why = f"{'; '.join(dict.fromkeys(causes))}; WEKABENCH_MIRROR can name a folder of copies"
+        raise Unavailable(f"{remote.path} could not be downloaded: {why}.")
 
     def fetch_joined(self, remotes: Sequence[Remote]) -> Path:
         """The path of one file that holds the parts end to end."""
@@ -80,32 +77,32 @@ class Fetcher:
                 scratch.write_bytes(content)
         return joined
 
-    def _save(self, url: str, name: str, file: IO[bytes]) -> None:
+    def _download(self, remote: Remote, url: str, scratch: str, _: object) -> None:
+        """pooch tries again after the errors of ``requests``, but not after ``Unavailable``."""
         from pooch import HTTPDownloader
-        from requests import HTTPError, RequestException
+        from requests import HTTPError, Timeout
 
-        if self._silence:
-            raise Unavailable(self._silence)
+        if self.offline or self._unanswered >= 4:
+            raise Unavailable("this run is offline" if self.offline else "the server has stopped answering")
+        name = PurePosixPath(remote.path).name
         try:
             with progress_bar(f"Downloading {name} (%)", 100, show=self.progress) as advance:
-                HTTPDownloader(progressbar=_Percent(advance), timeout=self.timeout)(url, file, None)
-        except HTTPError as error:
-            raise Unavailable(str(error)) from error
-        except RequestException as error:
-            self._silence = f"the connection to {url.split('/')[2]} failed ({type(error).__name__})"
-            raise Unavailable(self._silence) from error
-
-    def _save_from_zip(self, url: str, name: str, file: IO[bytes]) -> None:
-        with tempfile.TemporaryFile() as packed:
-            self._save(url, name, packed)
-            try:
-                with zipfile.ZipFile(packed) as archive:
+                HTTPDownloader(progressbar=_Percent(advance), timeout=self.timeout)(url, scratch, None)
+            self._unanswered = 0
+            if url == remote.zip_url:
+                with zipfile.ZipFile(scratch) as archive:
                     members = [member for member in archive.namelist() if PurePosixPath(member).name == name]
-                    if not members:
-                        raise Unavailable(f"{url} holds no {name}")
-                    shutil.copyfileobj(archive.open(min(members, key=len)), file)
-            except (zipfile.BadZipFile, zlib.error) as error:
-                raise Unavailable(f"{url} is not a sound zip file") from error
+                    content = archive.read(min(members, key=len, default=name))
+                Path(scratch).write_bytes(content)
+        except Timeout as error:
+            self._unanswered += 1
+            raise Unavailable(f"{url} was silent for {self.timeout:g} s") from error
+        except HTTPError as error:
+            if error.response is not None and error.response.status_code >= 500:
+                raise
+            raise Unavailable(str(error)) from error
+        except (KeyError, zipfile.BadZipFile, zlib.error) as error:
+            raise Unavailable(f"{url} is not a sound zip file with {name} in it") from error
 
 
 @dataclass
