@@ -49,7 +49,7 @@ def test_what_is_not_a_data_file_is_refused(tmp_path, read_text):
         wb.read(tmp_path / "absent.csv")
     with pytest.raises(wb.DataError, match="cannot be read"):
         wb.read(tmp_path)
-    with pytest.raises(wb.DataError, match=r"\.json files are not read"):
+    with pytest.raises(wb.DataError, match=r"not Weka's JSON"):
         read_text("[1, 2]", "a.json")
     with pytest.raises(wb.DataError, match="gzip file is damaged"):
         read_text(gzip.compress(b"a,b\n1,2\n" * 100)[:-12], "a.csv.gz")

@@ -1,23 +1,21 @@
 """Reading and writing data files. Each format's code is imported when it is first needed."""
 
-import gzip
+import hashlib
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import nullcontext
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from wekabench.data.atomic import replacing
-from wekabench.data.faults import Fault, blaming
-from wekabench.data.formats import BY_ENDING, FORMATS, READ_FORMATS
+from wekabench.data.blocks import reading, write_blocks
+from wekabench.data.formats import FORMATS
 from wekabench.data.formats import WRITTEN_FORMATS as WRITTEN_FORMATS
 from wekabench.data.formats import ending as ending
 from wekabench.data.formats import stem as stem
-from wekabench.data.formats.recognition import format_of
-from wekabench.data.frames import RELATION
-from wekabench.data.options import Options, Writing
+from wekabench.data.formats.folder import texts_by_class
+from wekabench.data.formats.recognition import data_files, format_of, holds_texts
+from wekabench.data.frames import plain_frame
+from wekabench.data.options import Options
 from wekabench.data.retyping import with_types
 from wekabench.errors import DataError, UsageError
 
@@ -27,24 +25,32 @@ StrPath = str | os.PathLike[str]
 def find_files(paths: StrPath | Iterable[StrPath]) -> list[Path]:
     """Files as given, and in place of each folder the data files in it and below it, sorted.
 
-    Hidden files and folders, Office's lock files, and files with other endings such as ``.names`` are passed over.
+    Hidden files and folders, Office's lock files, and files with other endings such as ``.names`` are passed over. A
+    folder with no data files, but with texts in a sub-folder for each class, is itself one dataset.
     """
     found = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if not path.exists():
             raise DataError(f"{path} does not exist.")
-        inside = sorted(_data_files(path)) if path.is_dir() else [path]
-        if not inside:
-            raise DataError(f"{path} holds no data files ({', '.join(f'.{name}' for name in READ_FORMATS)}).")
-        found += inside
+        inside = sorted(data_files(path)) if path.is_dir() else [path]
+        if not inside and not holds_texts(path):
+            endings = ", ".join(each.endings[0] for each in FORMATS.values() if each.endings)
+            raise DataError(f"{path} holds no data files ({endings}), nor texts in a sub-folder for each class.")
+        found += inside or [path]
     return found
 
 
-def _data_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-        yield from (path for path in paths if ending(path) in BY_ENDING)
+def checksum(path: Path) -> str:
+    """SHA-256 of a file, or of the classes and texts in a folder."""
+    if path.is_dir():
+        with reading(path):
+            parts = [
+                (name, [checksum(Path(text)) for text in texts if Path(text).is_file()])
+                for name, texts in texts_by_class(path).items()
+            ]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read(
@@ -61,17 +67,17 @@ def read(
     date_format: str | None = None,
     types: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """Read ARFF, CSV, TSV, xlsx, Parquet or UCI data, gzipped or not, without starting Java.
+    """Read a data file, gzipped or not, or a folder of texts with a sub-folder for each class. Starts no Java.
 
     Nominal columns are ``category`` in declared order, or in order of first appearance if the file declares nothing.
-    Row weights are the column ``@weight``. The numbers of a sparse ARFF file stay sparse.
+    Row weights are the column ``@weight``. A sparse file stays sparse.
 
     The options are needed only where a file is ambiguous, and the error then says which. Those that do not apply to a
     format are ignored, so one set can serve a mixed folder.
 
     Args:
-        format: ``arff``, ``csv``, ``tsv``, ``xlsx``, ``parquet`` or ``data``. By default the file's ending decides,
-            and an unknown ending means delimited text.
+        format: ``arff``, ``csv``, ``tsv``, ``xlsx``, ``parquet``, ``data``, ``libsvm``, ``svmlight``, ``xrff``,
+            ``json``, ``keel``, ``orange`` or ``folder``. By default the ending and the first lines decide.
         sheet: A sheet's name, or its position from 0. By default the only sheet that holds a table.
         encoding: Such as ``cp1250``.
         delimiter: One character. A space stands for any run of spaces and tabs.
@@ -106,13 +112,8 @@ def read(
         date_format=date_format,
         types=types,
     )
-    if not path.exists():
-        raise DataError(f"{path} does not exist.")
-    with blaming(path):
-        try:
-            return with_types(format_of(path, options).read(path, options), options)
-        except OSError as error:
-            raise Fault(f"the file cannot be read ({error.strerror})") from error
+    with reading(path):
+        return with_types(format_of(path, options).read(path, options), options)
 
 
 def write(
@@ -125,35 +126,15 @@ def write(
 ) -> None:
     """Write a frame, whole or not at all, in the format that the ending names. A file of that name is replaced.
 
-    The endings are ``.arff``, ``.csv``, ``.tsv``, ``.xlsx`` and ``.parquet``, each with ``.gz`` if wished. ARFF and
-    Parquet read back exactly, CSV keeps every double, and xlsx 16 digits. An index is written only if it has a name.
+    The endings are ``.arff``, ``.csv``, ``.tsv``, ``.xlsx``, ``.parquet``, ``.xrff``, ``.json``, ``.libsvm`` and
+    ``.svmlight``, each with ``.gz`` if wished. ARFF, Parquet, XRFF and JSON read back exactly, CSV keeps every double,
+    xlsx 16 digits, and libsvm and SVMlight only numbers. An index is written only if it has a name.
 
     Args:
-        relation: ARFF's name for the data. By default the one that the frame was read with, or else the file's stem.
-        sparse: Whether ARFF rows leave out zeros. By default they do if some column is sparse.
+        relation: The data's name in ARFF, XRFF and JSON. By default the one that it was read with, or the file's stem.
+        sparse: Whether their rows leave out zeros. By default they do if some column is sparse.
         sheet: The name of the sheet in a workbook.
     """
     if not isinstance(frame, pd.DataFrame):
         raise UsageError(f"write takes a DataFrame and then a path, not a {type(frame).__name__}.")
-    path = Path(path)
-    format = ending(path)[1:]
-    if format not in WRITTEN_FORMATS:
-        raise UsageError(f"{path} must end in one of {', '.join(f'.{name}' for name in WRITTEN_FORMATS)}.")
-    named: list[Any] = [name for name in frame.index.names if name is not None]
-    for name in set(named).intersection(frame.columns):
-        if not frame.index.get_level_values(name).equals(pd.Index(frame[name])):
-            raise DataError(f"The index and a column are both named {name!r}, and differ; rename or drop one.")
-        named.remove(name)
-    if named:
-        frame = frame.reset_index(named)
-    if relation is None:
-        relation = str(frame.attrs.get(RELATION, stem(path)))
-    with blaming(path), replacing(path) as scratch, scratch.open("wb") as file:
-        # No name or time goes into the gzip header, so the same frame always gives the same bytes.
-        packed = path.suffix.lower() == ".gz"
-        with gzip.GzipFile("", "wb", 4, file, mtime=0) if packed else nullcontext(file) as stream:
-            try:
-                for chunk in FORMATS[format].chunks(frame, Writing(relation, sparse, sheet)):
-                    stream.write(chunk)
-            except (UnicodeEncodeError, UnicodeDecodeError) as error:
-                raise Fault(f"the text {error.object[:60]!a} is not valid Unicode") from error
+    write_blocks([plain_frame(frame)], path, relation=relation, sparse=sparse, sheet=sheet)

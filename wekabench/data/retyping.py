@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, option, shown
-from wekabench.data.frames import WEIGHT, kind_of, label_text, nominal_dtype
+from wekabench.data.frames import STRINGS, WEIGHT, kind_of, label_text, nominal_dtype
 from wekabench.data.options import Options
 from wekabench.data.slips import NUMBER
 from wekabench.errors import suggest
@@ -37,10 +37,9 @@ def _retyped(column: "pd.Series[Any]", kind: str, options: Options) -> Any:
     labels = pd.DatetimeIndex(distinct).astype(str).tolist() if dated else list(map(label_text, distinct.tolist()))
     if kind == "nominal":
         return pd.Categorical.from_codes(codes, dtype=nominal_dtype(tuple(labels)))
-    text = pa.array(labels, TEXT)
     if kind == "string":
-        return text.take(pa.array(codes, mask=codes < 0)).to_pandas().array
-    text = pc.utf8_trim_whitespace(text)
+        return pd.array(labels, dtype=STRINGS).take(codes, allow_fill=True)
+    text = pc.utf8_trim_whitespace(pa.array(labels, TEXT))
     if kind == "numeric":
         if (wrong := ~np.asarray(pc.match_substring_regex(text, NUMBER))).any():
             cause = f"{shown(labels[wrong.argmax()])} in row {(codes == wrong.argmax()).argmax() + 1} is not a number"

@@ -3,7 +3,10 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from wekabench.data import limits
@@ -13,15 +16,28 @@ from wekabench.data.faults import Fault, caution, option
 _ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949", "big5hkscs"] + [
     f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256)
 ]
+_ADVICE = f"name its encoding, as in {option('encoding', 'cp1252')}"
 _TRUSTED_BYTES = 256 << 20
 _START_BYTES = 1 << 18
+_GZIP = b"\x1f\x8b"
+_NOT_ASCII = bytes([0, *range(128, 256)])
+_CONTROL = re.compile("[\0-\x06\x0e-\x19]")
+#: A pipe can be read only once, so what ``load_start`` took from it waits here for ``load_bytes``.
+_piped: dict[Path | str, bytes] = {}
 
 
-def load_bytes(path: Path) -> bytes:
-    content = path.read_bytes()
-    if content.startswith(b"\x1f\x8b"):
+def is_hidden(name: str) -> bool:
+    """Whether a name in a folder is one that systems and Office add."""
+    return name.startswith((".", "~$", "__MACOSX")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def load_bytes(path: Path | str, *, may_be_empty: bool = False) -> bytes:
+    if (content := _piped.pop(path, None)) is None:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a folder's many texts come as plain strings)
+            content = file.read()
+    if content.startswith(_GZIP):
         content = _unpack(gzip.GzipFile(fileobj=io.BytesIO(content)))
-    if not content:
+    if not (content or may_be_empty):
         raise Fault("the file is empty")
     return content
 
@@ -32,7 +48,7 @@ def check_unpacked(size: int) -> None:
 
 
 def _unpack(stream: gzip.GzipFile) -> bytes:
-    try:
+    with _damage():
         start = stream.read(min(_TRUSTED_BYTES, limits.UNPACKED_BYTES))
         # Measure the rest before keeping it, so that a refusal costs little memory.
         while stream.read(1 << 20):
@@ -41,13 +57,19 @@ def _unpack(stream: gzip.GzipFile) -> bytes:
             return start
         stream.seek(0)
         return stream.read()
+
+
+@contextmanager
+def _damage() -> Iterator[None]:
+    try:
+        yield
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise Fault(f"the gzip file is damaged ({error})") from error
 
 
 def load_text(path: Path, encoding: str | None) -> bytes:
     """UTF-8 with no byte order mark, and a line feed at the end of every line."""
-    text = _as_utf8(load_bytes(path), encoding).removeprefix(codecs.BOM_UTF8)
+    text = _as_utf8(load_bytes(path), encoding)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     start = 0
@@ -58,39 +80,73 @@ def load_text(path: Path, encoding: str | None) -> bytes:
     return text if text.endswith(b"\n") else text + b"\n"
 
 
-def load_start(path: Path) -> str:
-    """The first lines, to tell the format by. Its marks are ASCII, so other letters may come out wrong."""
-    with path.open("rb") as file:
-        packed = file.peek(2).startswith(b"\x1f\x8b")
-        try:
-            start = (gzip.GzipFile(fileobj=file) if packed else file).read(_START_BYTES)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise Fault(f"the gzip file is damaged ({error})") from error
-    return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\r", b"\n").decode("latin-1")
+def load_document(path: Path, encoding: str | None) -> bytes:
+    """UTF-8 for a parser that takes the whole text at once, and to which lines mean nothing."""
+    if path.stat().st_size > limits.UNPACKED_BYTES:
+        raise Fault(f"the file is larger than this format's limit of {limits.UNPACKED_BYTES >> 20:,} MiB")
+    return _as_utf8(load_bytes(path), encoding)
+
+
+def load_start(path: Path) -> bytes:
+    """The ASCII characters of the first lines, which are enough to tell the format by."""
+    if path.is_file():
+        with path.open("rb") as file, _damage():
+            start = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file).read(_START_BYTES)
+    else:
+        start = _piped.setdefault(path, load_bytes(path))[:_START_BYTES]
+    return start.translate(None, _NOT_ASCII).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def line_at(text: bytes, position: int) -> int:
     return text.count(b"\n", 0, position) + 1
 
 
-def _as_utf8(content: bytes, encoding: str | None) -> bytes:
-    # Without its byte order mark, UTF-16 passes for UTF-8 full of zeros.
-    if encoding is None and b"\0" not in content[:4] and (content.isascii() or _is_utf8(content)):
-        return content
-    advice = f"name its encoding, as in {option('encoding', 'cp1252')}"
-    if encoding is None:
-        import chardet
+def spans_of_lines(text: bytes, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
+    """Cut a part of the text at line ends, into pieces of about ``size`` bytes."""
+    while start < end:
+        stop = text.find(b"\n", start + size, end) + 1 or end
+        yield start, stop
+        start = stop
 
-        encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
-        if encoding is None:
-            raise Fault(f"the file does not look like text; if it is, {advice}")
-        if not encoding.lower().startswith("utf"):
-            caution(f"the file is not UTF-8 and was read as {encoding}; if letters look wrong, {advice}")
+
+def without_lines(text: bytes, numbers: Collection[int] | None) -> bytes:
+    """These lines, counted from 1, are left blank, so that the others keep their numbers."""
+    if not (ignored := set(numbers or ())):
+        return text
+    return b"\n".join(b"" if number in ignored else line for number, line in enumerate(text.split(b"\n"), 1))
+
+
+def is_binary(text: str) -> bool:
+    return 50 * len(_CONTROL.findall(text, 0, 2000)) > min(len(text), 2000)
+
+
+def encoding_of(content: bytes) -> str:
+    # Without its byte order mark, UTF-16 passes for UTF-8 full of zeros.
+    if b"\0" not in content[:4] and (content.isascii() or _is_utf8(content)):
+        return "utf-8"
+    import chardet
+
+    encoding: str | None = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    if encoding is None:
+        raise Fault(f"the file does not look like text; if it is, {_ADVICE}")
+    if not encoding.lower().startswith("utf"):
+        caution(f"the file is not UTF-8 and was read as {encoding}; if letters look wrong, {_ADVICE}")
+    return encoding
+
+
+def decoded(content: bytes, encoding: str | None) -> str:
+    encoding = encoding or encoding_of(content)
     try:
-        return content.decode(encoding).encode()
+        return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         line = line_at(content, getattr(error, "start", 0))
-        raise Fault(f"the text is not valid {encoding}; {advice}", line) from error
+        raise Fault(f"the text is not valid {encoding}; {_ADVICE}", line) from error
+
+
+def _as_utf8(content: bytes, encoding: str | None) -> bytes:
+    if encoding is None and (encoding := encoding_of(content)) == "utf-8":
+        return content.removeprefix(codecs.BOM_UTF8)
+    return decoded(content, encoding).encode()
 
 
 def _is_utf8(content: bytes) -> bool:

@@ -11,6 +11,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from wekabench.data.faults import Fault, option
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -25,9 +27,16 @@ class Format:
     #: Each is ``module:function`` in this package.
     reader: str
     writer: str | None = None
+    #: True in ``format_of``'s answer where nothing shows that a file is a table at all.
+    assumed: bool = False
 
     def read(self, path: Path, options: "Options") -> "pd.DataFrame":
         frame: pd.DataFrame = resolve_name(f"{__name__}.{self.reader}")(path, options)
+        if self.assumed and frame.shape[1] == 1 and frame.dtypes.iloc[0].kind not in "fiM":
+            raise Fault(
+                f"the file is in none of the formats ({', '.join(READ_FORMATS)}); "
+                f"if it is a table of one column, pass {option('format', 'csv')}"
+            )
         return frame
 
     def chunks(self, frame: "pd.DataFrame", writing: "Writing") -> Iterable[Any]:
@@ -44,6 +53,13 @@ FORMATS = {
         Format("xlsx", (".xlsx", ".xlsm"), "basic:read_xlsx", "basic:write_xlsx"),
         Format("parquet", (".parquet", ".pq"), "basic:read_parquet", "basic:write_parquet"),
         Format("data", (".data", ".test", ".dat", ".trn", ".tst", ".all-data"), "basic:read_data"),
+        Format("libsvm", (".libsvm", ".svm"), "libsvm:read", "libsvm:write"),
+        Format("svmlight", (".svmlight",), "libsvm:read_svmlight", "libsvm:write_svmlight"),
+        Format("xrff", (".xrff",), "xrff:read", "xrff:write"),
+        Format("json", (".json",), "weka_json:read", "weka_json:write"),
+        Format("keel", (), "keel:read"),
+        Format("orange", (), "orange:read"),
+        Format("folder", (), "folder:read"),
     )
 }
 BY_ENDING = {ending: each for each in FORMATS.values() for ending in each.endings}
