@@ -144,3 +144,12 @@ def test_class_codes_have_one_spelling():
     found = wb.evaluate("J48", noise().assign(**{"class": 1.0 * (COUNT > 50)}))
     assert sorted(set(found.predictions["actual"].astype(object).map(str))) == ["0", "1"]
     assert list(map(str, found.confusion.index)) == ["0", "1"] and "p_0" in found.predictions
+
+
+@pytest.mark.parametrize("spell", ["{:.3f} kg".format, "${:,.2f}".format, lambda n: "n.a." if n == 7 else f"{n / 7}"])
+def test_amounts_that_were_read_as_text_are_not_dropped(spell):
+    frame = noise(load=[spell(n) for n in COUNT])
+    with pytest.raises(wb.DataError, match="'load' holds amounts, but is text because of"):
+        left_out(frame)
+    assert left_out(frame, keep_identifiers=False) == ["load"]
+    assert left_out(noise(load=[f"{n:05}" for n in COUNT])) == ["load"]

@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 import wekabench as wb
+from wekabench.data.common_header import merge, outline, under_header
 from wekabench.data.dataset import TASKS, Dataset, Requirements
 from wekabench.data.frame_tables import decode, encode
 from wekabench.data.frames import is_sparse
@@ -82,3 +83,10 @@ def test_a_bag_of_words_is_never_spread_out():
     assert again.digest == matched.digest == table.digest
     assert (found.columns["distinct"] == 2).all()
     assert peak < rows * width / 4
+
+
+def test_a_common_header_keeps_labels_sparse(pair):
+    thin, dense = pair
+    header = merge([outline(thin), outline(dense.assign(a=dense["a"].cat.add_categories("all")))])
+    found = under_header(thin, header)
+    assert found["a"].dtype.labels == (*LABELS, "all") and found.to_csv() == dense.to_csv()

@@ -12,6 +12,7 @@ from wekabench.data.frame_tables import columns_of
 from wekabench.data.frames import STRINGS, WEIGHT, Kind, kind_of, label_text
 from wekabench.data.matching import labels_for
 from wekabench.data.relations import split_rows, stack_cells
+from wekabench.data.sparse import SparseLabels, SparseLabelsDtype, sparse_labels
 
 #: Numbers may be another file's labels, as when only the training set has a room 104B. More than this are not.
 _MOST_LABELS = 10_000
@@ -41,6 +42,8 @@ def _outline(column: "pd.Series[Any]") -> ColumnOutline:
         return ColumnOutline(kind, int(column.count()), inner=outline(stack_cells(column, 0)[0]))
     if isinstance(column.dtype, pd.SparseDtype):
         return ColumnOutline(kind, len(column))
+    if isinstance(column.dtype, SparseLabelsDtype):
+        return ColumnOutline(kind, len(column), list(column.dtype.labels))
     if kind == "nominal":
         labels = column.astype("category").cat.categories
         return ColumnOutline(kind, max(int(column.count()), len(labels)), [label_text(label) for label in labels])
@@ -93,6 +96,10 @@ def _as_wanted(name: str, column: "pd.Series[Any]", wanted: ColumnOutline) -> An
         return split_rows(under_header(stacked, wanted.inner), edges, column.notna().to_numpy())
     if kind == wanted.kind != "nominal":
         return column
+    if isinstance(array := column.array, SparseLabels) and wanted.kind == kind:
+        common = tuple(wanted.values or ())
+        if common[: len(array.dtype.labels)] == array.dtype.labels:
+            return sparse_labels(array.codes, array.rows, len(array), common, among=None)
     empty = column.isna().all()
     if empty and wanted.kind in ("numeric", "date"):
         return np.full(len(column), np.nan) if wanted.kind == "numeric" else np.full(len(column), "NaT", "M8[us]")

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.attrs import label_columns
+from wekabench.data.faults import option, shown
 from wekabench.data.frame_tables import arrays_by_name, columns_of, encode_columns, names_of, weights_of
 from wekabench.data.frames import DECLARED, STRINGS, TARGET, WEIGHT, kind_of, plain_frame
 from wekabench.data.identifiers import Identifier, find_identifiers, named_like_one
@@ -184,6 +185,12 @@ class Dataset:
             doubted = [name for name, one in found.items() if one.telling and (as_declared or not one.sure)]
             found = {name: one for name, one in found.items() if name not in doubted or named_like_one(name)}
         for name, identifier in found.items():
+            if identifier.spoiler is not None:
+                raise DataError(
+                    f"Column {name!r} holds amounts, but is text because of {shown(identifier.spoiler)}; mend such "
+                    f"cells, name a mark for missing with {option('missing', 'TEXT')}, or leave the column out with "
+                    "--drop-identifiers (keep_identifiers=False)."
+                )
             if identifier.telling and (as_declared or not identifier.sure):
                 raise UsageError(
                     f"Column {name!r} {identifier.reason}, yet it gives the target away, as an identifier does in a "

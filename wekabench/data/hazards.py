@@ -39,6 +39,7 @@ def find_hazards(
     leaks = (class_leaks if classify else amount_leaks)(columns, target)
     found = [_about("leak", name, how) for name, how in leaks if name not in labels]
     naming = find_identifiers(columns.by_name, target, classify=classify)
+    naming = {name: identifier for name, identifier in naming.items() if identifier.spoiler is None}
     for name, identifier in naming.items():
         why = identifier.reason + ", and gives the target away" * identifier.telling
         found.append(_about("free text" if identifier.reason == "is free text" else "identifier", name, why))

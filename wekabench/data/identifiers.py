@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wekabench.data.frames import kind_of
+from wekabench.data.slips import NUMBER
 from wekabench.data.sparse import stored_cells
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|#")
@@ -21,6 +22,8 @@ _MEASUREMENT = re.compile(
     r"\b(year|yr|season|quarter|month|week|day|date|hour|minute|second|time|period|age|epoch|step|dose|temp|temperature"
     r"|size|length|width|height|depth|weight|distance|speed|price|amount|income|score|rank|level|degree|percent)s?\b"
 )
+#: A number, perhaps with a sign, a currency or a unit.
+_AMOUNT = re.compile(r"\W{0,3}\d[\d,.]*\D{0,8}")
 _YEARS = 1800, 2100
 
 
@@ -32,6 +35,8 @@ class Identifier(NamedTuple):
     telling: bool = False
     #: Its cells are phrases, which a model could use as words.
     phrases: bool = False
+    #: If it is rather a measurement that was read as text, a cell that is no plain number.
+    spoiler: str | None = None
 
 
 def find_identifiers(
@@ -54,7 +59,7 @@ def find_identifiers(
                 y = None if target is None else columns[target]
                 found[name] = _of_numbers(name, values, y, classify=classify, first=place == 0)
         elif kind == "string" or (kind == "nominal" and labels):
-            found[name] = _of_text(column)
+            found[name] = _of_text(name, column)
     return {name: identifier for name, identifier in found.items() if identifier}
 
 
@@ -66,7 +71,7 @@ def _words(name: str) -> str:
     return " ".join(_WORD.findall(name)).lower()
 
 
-def _of_text(column: "pd.Series[Any]") -> Identifier | None:
+def _of_text(name: str, column: "pd.Series[Any]") -> Identifier | None:
     rows = len(column)
     if rows < 3 or (isinstance(column.dtype, pd.CategoricalDtype) and 4 * len(column.dtype.categories) < rows):
         return None
@@ -74,11 +79,19 @@ def _of_text(column: "pd.Series[Any]") -> Identifier | None:
     if 2 * len(distinct) <= known or not known:
         return None
     words = np.median([len(str(text).split()) for text in distinct[:200]])
-    if len(distinct) == rows:
-        return Identifier("differs in every row", phrases=words > 1)
-    if known >= 20 and len(distinct) >= 0.95 * known:
-        return Identifier("differs in nearly every row", phrases=words > 1)
+    if len(distinct) == rows or (known >= 20 and len(distinct) >= 0.95 * known):
+        reason = "differs in every row" if len(distinct) == rows else "differs in nearly every row"
+        return Identifier(reason, phrases=words > 1, spoiler=_spoiler(name, distinct))
     return Identifier("is free text", phrases=True) if known >= 10 and words >= 4 else None
+
+
+def _spoiler(name: str, distinct: Any) -> str | None:
+    sample = [str(text) for text in distinct[:200]]
+    if named_like_one(name) or _MAY_BE_IDENTIFIER.search(_words(name)):
+        return None
+    if sum(bool(_AMOUNT.fullmatch(text)) for text in sample) < 0.75 * len(sample):
+        return None
+    return next((text for text in map(str, distinct) if not re.match(NUMBER, text)), None)
 
 
 def _starts_like_one(values: NDArray[np.float64]) -> bool:

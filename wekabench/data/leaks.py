@@ -38,7 +38,15 @@ def class_leaks(columns: Columns, target: str) -> Iterator[tuple[str, str]]:
     beyond_majority, allowed = len(labels) - np.bincount(labels).max(), _MOST_ERRORS * len(labels)
     if beyond_majority < 5:
         return
-    suspects = [*columns.others, *(p for p, (_, rows) in columns.sparse.items() if 2 * len(rows) >= beyond_majority)]
+    suspects = list(columns.others)
+    if columns.sparse:
+        # The rows that a column leaves out are all alike, so they must be nearly all of one side.
+        places, _, rows = columns.cells()
+        usual = np.zeros(columns.length, bool)
+        usual[known] = labels == np.bincount(labels).argmax()
+        sides = [side.sum() - np.bincount(places, side[rows], len(columns.names)) for side in (usual, known & ~usual)]
+        errors_at_least = np.minimum(*sides)
+        suspects += [place for place in columns.sparse if errors_at_least[place] <= min(allowed, beyond_majority / 10)]
     for places, block in columns.blocks():
         suspects += places[_fewest_errors(block if known.all() else block[:, known], labels) <= allowed].tolist()
     for place in sorted(suspects):

@@ -50,7 +50,7 @@ class SparseLabels(ExtensionArray):
 
     @classmethod
     def _of_codes(cls, codes: NDArray[Any], dtype: SparseLabelsDtype) -> "SparseLabels":
-        rows = np.flatnonzero(codes).astype(np.int32)
+        rows = np.flatnonzero(codes != 0).astype(np.int32)
         return cls(codes[rows], rows, len(codes), dtype)
 
     def all_codes(self) -> NDArray[Any]:
@@ -100,6 +100,8 @@ class SparseLabels(ExtensionArray):
         return self._length
 
     def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice) and key == slice(None):  # pandas asks this of every column, at every turn.
+            return self.copy()
         if pd.api.types.is_integer(key):
             code = self.all_codes()[key]
             return np.nan if code < 0 else self._dtype.labels[code]
@@ -147,16 +149,19 @@ def sparse_numbers(values: NDArray[Any], rows: NDArray[Any], length: int) -> Any
     return _SparseArray(values, sparse_index=_Positions(length, rows), dtype=_DOUBLES)
 
 
-def sparse_labels(codes: NDArray[Any], rows: NDArray[Any], length: int, labels: tuple[str, ...], *, among: int) -> Any:
+def sparse_labels(
+    codes: NDArray[Any], rows: NDArray[Any], length: int, labels: tuple[str, ...], *, among: int | None
+) -> Any:
     """A nominal column from its stored cells, as one ``among`` so many in its frame. ``rows`` rise, and -1 is missing.
 
-    It is a ``category`` unless that would waste much memory. Pass ``among=1`` for the class, which then always is.
+    It is a ``category`` unless that would waste much memory: always among 1, as for the class, and never among None.
     """
     codes = codes.astype(np.min_scalar_type(-len(labels) - 1), copy=False)
     if not labels:
         return pd.Categorical.from_codes(np.full(length, -1), dtype=_dtype_of(labels).dense)
     column = SparseLabels(codes, rows, length, _dtype_of(labels))
-    return column if among > 1 and among * length > _FEW_CELLS and 4 * len(rows) < length else column.to_categorical()
+    thrifty = among is None or (among > 1 and among * length > _FEW_CELLS and 4 * len(rows) < length)
+    return column if thrifty else column.to_categorical()
 
 
 def stored_cells(array: Any) -> tuple[NDArray[Any], NDArray[Any]] | None:
