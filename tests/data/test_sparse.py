@@ -90,3 +90,12 @@ def test_a_common_header_keeps_labels_sparse(pair):
     header = merge([outline(thin), outline(dense.assign(a=dense["a"].cat.add_categories("all")))])
     found = under_header(thin, header)
     assert found["a"].dtype.labels == (*LABELS, "all") and found.to_csv() == dense.to_csv()
+
+
+@pytest.mark.filterwarnings("error")
+def test_columns_that_a_file_without_a_header_never_mentions_are_zero():
+    wide = pd.DataFrame({"a": [1.0, 2], "b": [3.0, 4], "y": pd.Categorical(["p", "q"])})
+    narrow = wide.drop(columns="b")
+    narrow.attrs["open_ended"] = True
+    assert conform(narrow, encode(wide, "y").header).values.toarray().tolist() == [[1, 0, 0], [2, 0, 1]]
+    assert under_header(narrow, merge([outline(narrow), outline(wide)]))["b"].tolist() == [0, 0]

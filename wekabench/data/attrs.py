@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.data.frames import DECLARED, LABELS, RELATION, TARGET, WEIGHT
+from wekabench.data.frames import DECLARED, LABELS, OPEN_ENDED, RELATION, TARGET, WEIGHT
 
 #: MEKA's way to say that the first columns, or with a minus the last ones, are all targets.
 _MEKA = re.compile(r":(?:.*\s)?-C\s+(-?\d{1,9})(?!\S)")
@@ -16,6 +16,8 @@ def note_of(frame: pd.DataFrame) -> str | None:
     """One line of ASCII for a format that declares types to keep where Weka ignores it. None if none is needed."""
     names = set(map(str, frame.columns.tolist()))
     note: dict[str, Any] = {} if frame.attrs.get(DECLARED) else {DECLARED: False}
+    if frame.attrs.get(OPEN_ENDED):
+        note[OPEN_ENDED] = True
     if frame.attrs.get(TARGET) in names:
         note[TARGET] = frame.attrs[TARGET]
     if (labels := label_columns(frame)) != _meka_labels(frame):
@@ -31,6 +33,8 @@ def restore(frame: pd.DataFrame, note: str | bytes | None) -> None:
         facts = {}
     if facts.get(DECLARED) is False:
         frame.attrs.pop(DECLARED, None)
+    if facts.get(OPEN_ENDED) is True:
+        frame.attrs[OPEN_ENDED] = True
     if isinstance(facts.get(TARGET), str):
         frame.attrs[TARGET] = facts[TARGET]
     # By name, since positions would go stale when columns are dropped or moved.

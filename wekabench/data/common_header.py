@@ -9,10 +9,10 @@ import pandas as pd
 
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.frame_tables import columns_of
-from wekabench.data.frames import STRINGS, WEIGHT, Kind, kind_of, label_text
+from wekabench.data.frames import OPEN_ENDED, STRINGS, WEIGHT, Kind, kind_of, label_text
 from wekabench.data.matching import labels_for
 from wekabench.data.relations import split_rows, stack_cells
-from wekabench.data.sparse import SparseLabels, SparseLabelsDtype, sparse_labels
+from wekabench.data.sparse import SparseLabels, SparseLabelsDtype, sparse_labels, sparse_zeros
 
 #: Numbers may be another file's labels, as when only the training set has a room 104B. More than this are not.
 _MOST_LABELS = 10_000
@@ -56,7 +56,8 @@ def merge(outlines: list[Outline]) -> Outline:
     if not outlines:
         return {}
     votes = Counter(frozenset(each) for each in outlines)
-    names = max(outlines, key=lambda each: sum(count for other, count in votes.items() if other <= each.keys()))
+    support = {names: sum(count for other, count in votes.items() if other <= names) for names in votes}
+    names = max(outlines, key=lambda each: support[frozenset(each)])
     return {name: _merge([each[name] for each in outlines if name in each]) for name in names}
 
 
@@ -80,11 +81,16 @@ def under_header(frame: pd.DataFrame, header: Outline) -> pd.DataFrame:
     columns = columns_of(frame)
     if extra := [name for name in columns if name not in header]:
         raise Fault(f"the other files have no column {shown(extra[0])}, so this one cannot share their header")
+    if frame.attrs.get(OPEN_ENDED):
+        zeros = pd.Series(sparse_zeros(len(frame)), frame.index)
+        columns = {name: zeros for name, wanted in header.items() if wanted.kind == "numeric"} | columns
     if absent := [name for name in header if name not in columns]:
         caution(f"the file has no {', '.join(map(shown, absent[:5]))}, so missing values stand in")
     nothing = pd.Series(np.nan, frame.index)
     conformed = {name: _as_wanted(name, columns.get(name, nothing), wanted) for name, wanted in header.items()}
-    result = pd.DataFrame(conformed | ({WEIGHT: frame[WEIGHT]} if WEIGHT in frame else {}), index=frame.index)
+    if WEIGHT in frame:
+        conformed[WEIGHT] = frame[WEIGHT]
+    result = pd.DataFrame(conformed, index=frame.index)
     result.attrs = frame.attrs
     return result
 
@@ -98,8 +104,10 @@ def _as_wanted(name: str, column: "pd.Series[Any]", wanted: ColumnOutline) -> An
         return column
     if isinstance(array := column.array, SparseLabels) and wanted.kind == kind:
         common = tuple(wanted.values or ())
-        if common[: len(array.dtype.labels)] == array.dtype.labels:
-            return sparse_labels(array.codes, array.rows, len(array), common, among=None)
+        own = array.dtype.labels
+        if own[:1] == common[:1] and set(own) <= set(common):
+            places = np.array([*map(common.index, own), -1])
+            return sparse_labels(places[array.codes], array.rows, len(array), common, among=None)
     empty = column.isna().all()
     if empty and wanted.kind in ("numeric", "date"):
         return np.full(len(column), np.nan) if wanted.kind == "numeric" else np.full(len(column), "NaT", "M8[us]")

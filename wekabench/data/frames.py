@@ -27,6 +27,8 @@ TARGET = "target"
 LABELS = "labels"
 #: Key in ``frame.attrs``: true if the rows were sparse, though no column is held that way.
 SPARSE = "sparse"
+#: Key in ``frame.attrs``: true if the file has no header, so that a numeric column which it never mentions is all 0.
+OPEN_ENDED = "open_ended"
 
 #: Text whose missing value is NaN. pandas 3 calls it ``str``, a name that in pandas 2 turns NaN into "nan".
 STRINGS: Any = (

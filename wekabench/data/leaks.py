@@ -74,7 +74,7 @@ def _mixing(block: Floats, labels: Rows) -> NDArray[Any]:
     values, classes = np.take_along_axis(block, order, axis=1), labels[order]
     changes = classes[:, 1:] != classes[:, :-1]
     tied = (values[:, 1:] == values[:, :-1]) | np.isnan(values[:, :-1])
-    near_tie = tied.copy()
+    near_tie = tied | np.isnan(values[:, 1:])
     near_tie[:, 1:] |= tied[:, :-1]
     near_tie[:, :-1] |= tied[:, 1:]
     # A row that is outvoted among its equals makes at most two changes.

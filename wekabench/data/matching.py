@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.frame_tables import arrays_by_name, doubles_of, stack, weights_of
-from wekabench.data.frames import SPARSE, WEIGHT, is_sparse, kind_of, label_text, plain_column
+from wekabench.data.frames import OPEN_ENDED, SPARSE, WEIGHT, is_sparse, kind_of, label_text, plain_column
 from wekabench.data.labels import MANY_LABELS, folded, is_mismatch, means_missing, spell
-from wekabench.data.sparse import SparseLabels
+from wekabench.data.sparse import SparseLabels, sparse_zeros
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError
 from wekabench.wording import counted, listed
@@ -148,6 +148,8 @@ def _match(frame: pd.DataFrame, header: Header, hide_target: bool) -> tuple[Tabl
             matched.append((attribute, np.full(len(frame), np.nan)))
         elif attribute.name in columns:
             matched.append(_match_column(columns[attribute.name], attribute, unknown))
+        elif attribute.kind == "numeric" and frame.attrs.get(OPEN_ENDED):
+            matched.append((attribute, sparse_zeros(len(frame))))
         else:
             near = [name for name in columns if folded(name) == folded(attribute.name)]
             hint = f"; rename {near[0]!r} if that is it" if near else ""

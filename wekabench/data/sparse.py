@@ -149,6 +149,10 @@ def sparse_numbers(values: NDArray[Any], rows: NDArray[Any], length: int) -> Any
     return _SparseArray(values, sparse_index=_Positions(length, rows), dtype=_DOUBLES)
 
 
+def sparse_zeros(length: int) -> Any:
+    return sparse_numbers(np.empty(0), np.empty(0, np.int32), length)
+
+
 def sparse_labels(
     codes: NDArray[Any], rows: NDArray[Any], length: int, labels: tuple[str, ...], *, among: int | None
 ) -> Any:
