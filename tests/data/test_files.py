@@ -143,4 +143,4 @@ def test_parquet_from_other_programs(tmp_path):
 def test_reading_arff_imports_little_and_starts_no_java():
     code = f"import sys, wekabench; wekabench.read({str(Path(ARFF, 'iris.arff'))!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"jpype", "scipy", "sklearn", "joblib", "clevercsv", "chardet", "python_calamine", "rich"} & set(loaded)
+    assert not {"jpype", "scipy", "sklearn", "joblib", "clevercsv", "python_calamine", "rich"} & set(loaded)

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import re
 import zlib
 from collections.abc import Collection, Iterator
@@ -12,9 +13,12 @@ from pathlib import Path
 from wekabench.data import limits
 from wekabench.data.faults import Fault, caution, option
 
-# What Windows and its spreadsheets save. Left to choose among all encodings, the detector picks rare ones.
-_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949", "big5hkscs"] + [
-    f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256)
+#: What the detector guesses on a few accents, where Windows-1252 is far likelier: DOS, old Macs and parts of ISO 8859.
+_UNLIKELY = [
+    *(f"{maker}{page}" for maker in ("cp", "ibm") for page in (273, 424, 437, 500, 720, 737, 775, *range(850, 870))),
+    *(f"mac{script}" for script in ("roman", "iceland", "turkish", "latin2", "greek")),
+    *(f"{iso}8859-{part}" for iso in ("iso", "iso-") for part in (1, 3, 4, 10, 13, 14, 15, 16)),
+    *("hp-roman8", "johab"),
 ]
 _ADVICE = f"name its encoding, as in {option('encoding', 'cp1252')}"
 _TRUSTED_BYTES = 256 << 20
@@ -24,6 +28,9 @@ _NOT_ASCII = bytes([0, *range(128, 256)])
 _CONTROL = re.compile("[\0-\x06\x0e-\x19]")
 #: A pipe can be read only once, so what ``load_start`` took from it waits here for ``load_bytes``.
 _piped: dict[Path | str, bytes] = {}
+
+# What the decoder logs, we raise.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def is_hidden(name: str) -> bool:
@@ -121,37 +128,34 @@ def is_binary(text: str) -> bool:
 
 
 def encoding_of(content: bytes) -> str:
-    # Without its byte order mark, UTF-16 passes for UTF-8 full of zeros.
-    if b"\0" not in content[:4] and (content.isascii() or _is_utf8(content)):
-        return "utf-8"
-    import chardet
-
-    encoding: str | None = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
-    if encoding is None:
-        raise Fault(f"the file does not look like text; if it is, {_ADVICE}")
-    if not encoding.lower().startswith("utf"):
-        caution(f"the file is not UTF-8 and was read as {encoding}; if letters look wrong, {_ADVICE}")
-    return encoding
+    return _decode(content, None)[1]
 
 
 def decoded(content: bytes, encoding: str | None) -> str:
-    encoding = encoding or encoding_of(content)
-    try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError as error:
-        line = line_at(content, getattr(error, "start", 0))
-        raise Fault(f"the text is not valid {encoding}; {_ADVICE}", line) from error
+    return _decode(content, encoding)[0]
 
 
 def _as_utf8(content: bytes, encoding: str | None) -> bytes:
-    if encoding is None and (encoding := encoding_of(content)) == "utf-8":
-        return content.removeprefix(codecs.BOM_UTF8)
-    return decoded(content, encoding).encode()
+    text, encoding = _decode(content, encoding)
+    return content.removeprefix(codecs.BOM_UTF8) if encoding == "utf-8" else text.encode()
 
 
-def _is_utf8(content: bytes) -> bool:
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text without its byte order mark, and its encoding. Every reader's bytes pass through here."""
+    if encoding is not None:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), encoding
+        except UnicodeError as error:
+            line = line_at(content, getattr(error, "start", 0))
+            raise Fault(f"the text is not valid {encoding}; {_ADVICE}", line) from error
+    from bs4.dammit import UnicodeDammit
+
+    # Without its byte order mark, UTF-16 would pass for UTF-8 full of zeros.
+    found = UnicodeDammit(content, user_encodings=["utf-8"] * (0 not in content[:4]), exclude_encodings=_UNLIKELY)
+    text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+    unicode = encoding.startswith("utf")
+    if text and (found.contains_replacement_characters or (not unicode and is_binary(text))):
+        raise Fault(f"the file does not look like text; if it is, {_ADVICE}")
+    if not unicode:
+        caution(f"the file is not UTF-8 and was read as {encoding.capitalize()}; if letters look wrong, {_ADVICE}")
+    return text, encoding
