@@ -3,6 +3,9 @@
 import json
 
 from harness import Measure
+from inputs import clusters
+
+import wekabench as wb
 
 OURS = "import wekabench as wb; from inputs import clusters; wb.evaluate('J48', clusters(50, 6)); frame = {}"
 THEIRS = "import peers; from inputs import clusters; peers.start(); peers.predictions('trees.J48', peers.instances(clusters(50, 6))); frame = {}"  # noqa: E501
@@ -15,6 +18,9 @@ EVALUATIONS = [
     ("SMO, sparse 2,000 rows × 1,000", "functions.SMO", "clusters(2000, 1000, sparse=True)", None),
     ("J48, 150 rows × 6", "trees.J48", "clusters(150, 6, 3)", None),
 ]
+
+INSPECT = "assert 'Rows: {:,}' in str(wb.inspect('look.arff'))"
+SUMMARY = "assert 'Num Instances:  {}' in peers.load('look.arff').jobject.toSummaryString()"
 
 MEMORY = """
 import gc, json, psutil, wekabench as wb
@@ -53,6 +59,17 @@ def run(bench):
     ours = bench.python("wb.apply_filters(frame, 'Standardize')", setup=OURS.format(frame))
     theirs = bench.python("peers.filtered(frame, 'Standardize')", setup=THEIRS.format(frame))
     bench.compare("`apply_filters`, 20,000 rows", ours, "the wrapper", theirs)
+
+    for job, rows, width in (
+        ("150 rows × 5", 150, 5),
+        ("100,000 rows × 20", 100_000, 20),
+        ("2 rows × 200,000", 2, 200_000),
+    ):
+        wb.write(clusters(rows, width), bench.scratch / "look.arff")
+        repeat = 1 if width > 1000 else 3
+        ours = bench.python(INSPECT.format(rows), setup="import wekabench as wb; wb.inspect", repeat=repeat)
+        theirs = bench.python(SUMMARY.format(rows), setup="import peers; peers.start()", repeat=repeat)
+        bench.compare(f"`inspect`, {job}, once started", ours, "Weka's summary, in the wrapper", theirs, target=1)
 
     many = bench.python("print(json.dumps([before, memory_after(1000)]))", setup=MEMORY)
     before, after = json.loads(many.output)

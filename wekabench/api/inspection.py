@@ -83,8 +83,10 @@ def _classes(target: "pd.Series[Any]") -> "pd.Series[int]":
     if kind == "numeric":
         counts = pd.Series(target.to_numpy(np.float64, na_value=np.nan)).value_counts().sort_index()
         counts = (
-            counts if len(counts) <= _MOST_CODES and all(value.is_integer() for value in counts.index) else counts[:0]
+            counts
+            if len(counts) <= _MOST_CODES and all(value.is_integer() for value in counts.index)
+            else counts.iloc[:0]
         )
     else:
-        counts = (target if kind in ("nominal", "string") else target[:0]).value_counts(sort=False)
+        counts = (target if kind in ("nominal", "string") else target.iloc[:0]).value_counts(sort=False)
     return counts.set_axis(pd.Index([label_text(label) for label in counts.index], dtype=str)).rename("rows")
