@@ -1,6 +1,11 @@
 import json
 import shutil
+import signal
+import subprocess
+import sys
+import time
 
+import numpy as np
 import pytest
 
 import wekabench as wb
@@ -57,6 +62,46 @@ def test_an_input_is_overwritten_only_if_asked(tmp_path):
     assert (source / "a.csv").read_text("utf-8") == "x;y\n1,5;2\n"
     wb.convert(source, to="csv", out=source, overwrite=True)
     assert (source / "a.csv").read_text("utf-8") == "x,y\n1.5,2\n"
+
+
+@pytest.mark.parametrize("to", ["arff", "csv.gz", "xlsx", "parquet"])
+def test_another_file_is_kept_unless_it_would_not_change(tmp_path, to):
+    source, output = make(tmp_path / "in", {"a.csv": "x\n1\n"}), tmp_path / "out" / f"a.{to}"
+    for pause in (1.1 * (to == "xlsx"), 0):
+        assert wb.convert(source, to=to, out=output.parent)["status"].tolist() == ["ok"]
+        time.sleep(pause)
+    output.write_bytes(b"mine")
+    assert "pass --overwrite" in wb.convert(source, to=to, out=output.parent)["error"][0]
+    assert [path.read_bytes() for path in output.parent.iterdir()] == [b"mine"]
+    wb.convert(source, to=to, out=output.parent, overwrite=True)
+    assert cells(wb.read(output)) == {"x": [1]}
+
+
+def test_filtering_keeps_another_file_too(tmp_path):
+    make(tmp_path, {"iris.arff": "mine"})
+    assert wb.filter_files(ARFF / "iris.arff", "Normalize", out=tmp_path)["status"].tolist() == ["failed"]
+    assert (tmp_path / "iris.arff").read_text("utf-8") == "mine"
+
+
+def test_codes_keep_their_spelling(tmp_path):
+    wb.convert(make(tmp_path / "in", {"a.csv": "agent,n\n007,1\n07,2\n7,3\n"}), to="arff", out=tmp_path)
+    assert (tmp_path / "a.arff").read_text("utf-8").endswith("@data\n007,1\n07,2\n7,3\n")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize(("number", "to", "files"), [(signal.SIGINT, "csv.gz", 1), (signal.SIGTERM, "xlsx", 2)])
+def test_a_stopped_conversion_leaves_nothing(tmp_path, number, to, files):
+    header = "@relation r\n" + "".join(f"@attribute x{n} real\n" for n in range(10)) + "@data\n"
+    rows = "".join(",".join(map(str, row)) + "\n" for row in np.random.default_rng(0).random((2000, 10)).tolist())
+    make(tmp_path / "in", {f"{n}.arff": header + rows * (400 // files**3) for n in range(files)})
+    command = [sys.executable, "-m", "wekabench", "convert", "in", "--to", to, "--out", "out", "--jobs", "2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not list(tmp_path.glob("out/.*")):
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert "Traceback" not in process.communicate()[1]
+    assert (process.returncode, listing(tmp_path / "out")) == (128 + number, [])
 
 
 def test_outputs_inside_the_input_folder_are_not_converted_again(tmp_path):

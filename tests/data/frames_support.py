@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from wekabench.data.frames import WEIGHT, kind_of
+from wekabench.data.frames import STRINGS, WEIGHT, kind_of
 
 awkward_text = st.one_of(
     st.sampled_from(["", "?", " ", "NA", "@data", "a b", "1e3", "\\n", "\ufeffa", "%", "{1}", "'", "\x1e", "\0001"]),
@@ -32,9 +32,9 @@ def frames(draw, *, sparse=False, nested=False):
         elif kind == "nominal":
             labels = draw(st.lists(awkward_text, min_size=1, max_size=4, unique=True))
             codes = draw(st.lists(st.integers(-1, len(labels) - 1), min_size=rows, max_size=rows))
-            columns[name] = pd.Categorical.from_codes(codes, pd.Index(labels, dtype="str"))
+            columns[name] = pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str))
         elif kind == "string":
-            columns[name] = pd.array(draw(_cells(awkward_text, rows)), dtype="str")
+            columns[name] = pd.array(draw(_cells(awkward_text, rows)), dtype=STRINGS)
         elif kind == "date":
             columns[name] = np.array(draw(_cells(_milliseconds, rows)), "M8[ms]").astype("M8[us]")
         else:

@@ -18,8 +18,10 @@ from wekabench.data.arff.plain import read_plain
 from wekabench.data.arff.reader import read_arff
 from wekabench.data.arff.rows import RowReader
 from wekabench.data.faults import DataWarning, Fault
+from wekabench.data.frames import STRINGS
 
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,'b c'}\n@data\n"
+TEXTS = HEADER.replace("{a,'b c'}", "string")
 CASES = Path(__file__).parent / "cases"
 
 
@@ -33,9 +35,10 @@ def test_write_then_read_is_the_identity(tmp_path_factory, ending, sparse, data)
     back = wb.read(path)
     assert plain(back) == plain(frame)
     assert back.dtypes.tolist() == frame.dtypes.tolist()
-    assert back.attrs == frame.attrs
+    assert back.attrs.items() >= frame.attrs.items()
 
 
+@pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
@@ -44,6 +47,13 @@ def test_write_then_read_is_the_identity(tmp_path_factory, ending, sparse, data)
         (HEADER + "\n% note\nabc,a\n", 7, "a number for 'x', not 'abc'"),
         (HEADER + "'?',a\n", 5, "a number for 'x', not '?'"),
         (HEADER + "1,'b c\n2,a'\n", 5, "never closed"),
+        (HEADER + "'1,a\n", 5, "never closed"),
+        (TEXTS + "1,'two\nlines\nor three'\n", 5, "never closed"),
+        (TEXTS + "1,'heavy,{2}\n", 5, "never closed"),
+        (TEXTS + "{0 1,1 'a}\n", 5, "never closed"),
+        ("@relation r\n@attribute c {a,'b}\n@data\n", 2, "never closed"),
+        ("@relation r\n@attribute c unknown\n@data\n", 2, "the types are numeric, real, integer, string, date"),
+        ("@relation r\n@attribute x date yyyy-MM-DD\n@data\n2021-06-15\n", 4, "the day of the month is dd"),
         (HEADER + "1,a,{heavy}\n", 5, "not 'heavy'"),
         (HEADER + "1,a,{-2}\n", 5, "the weight '-2'"),
         (HEADER + "1,a}\n", 5, "brace is out of place"),
@@ -86,13 +96,26 @@ def test_line_ends_and_encodings_change_nothing(read_text, save):
     pd.testing.assert_frame_equal(read_text(save(path.read_text("utf-8")), "saved.arff"), wb.read(path))
 
 
+def test_lines_can_be_left_out_but_declarations_stay(read_text):
+    text = "Exported today\n" + HEADER + "1,a\nbroken\n3,a\n"
+    assert cells(read_text(text, "a.arff", ignore_lines=[1, 3, 7, 99])) == {"x": [1, 3], "c": ["a", "a"]}
+
+
+def test_whole_numbers_are_written_whole(tmp_path):
+    frame = pd.DataFrame({"id": [31.0, -12345678901234.0, 2.0**53, 1e300, 12345678901.5, np.inf]})
+    for name in ("a.arff", "a.csv"):
+        wb.write(frame, tmp_path / name)
+        assert (tmp_path / name).read_text("utf-8").split()[-6:-2] == ["31", "-12345678901234", str(2**53), "1e+300"]
+        assert cells(wb.read(tmp_path / name)) == cells(frame)
+
+
 def test_arff_is_known_by_its_content(read_text):
     assert cells(read_text("% made by hand\n" + HEADER + "1,a\n", "data.arff.txt")) == {"x": [1], "c": ["a"]}
 
 
 def test_a_file_with_no_rows_keeps_its_types(read_text):
     frame = read_text(HEADER.replace("@data", "@attribute s string\n@attribute d date\n@data"), "empty.arff")
-    assert frame.dtypes.astype(str).tolist() == ["float64", "category", "str", "datetime64[us]"]
+    assert frame.dtypes.tolist() == ["float64", "category", STRINGS, "datetime64[us]"]
     assert len(frame) == 0
 
 
@@ -160,6 +183,7 @@ def mutate(text, chance):
     return text.decode(errors="ignore").encode() + b"\n"
 
 
+@pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
 @pytest.mark.parametrize("rounds", [1000, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_fuzzed_files_raise_only_our_errors(rounds):
     chance, seeds = random.Random(rounds), [path.read_bytes() for path in sorted(CASES.glob("*.arff"))]
@@ -174,6 +198,7 @@ def test_fuzzed_files_raise_only_our_errors(rounds):
     assert 0.3 * rounds < refused < 0.99 * rounds
 
 
+@pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
 @settings(max_examples=150)
 @given(st.text("yMdHhmsSaEzXD'-/: 1", max_size=12), st.text("0129-/: aZ", max_size=14))
 def test_fuzzed_date_patterns_raise_only_our_errors(pattern, value):
@@ -200,8 +225,8 @@ def test_nesting_has_a_limit(read_text):
         read_text(nested(5000), "deep.arff")
 
 
-def test_labels_that_sparse_rows_imply_have_a_limit(read_text):
-    header = "@relation r\n" + "".join(f"@attribute w{n} {{0,1}}\n" for n in range(5001)) + "@data\n"
+def test_texts_that_sparse_rows_imply_have_a_limit(read_text):
+    header = "@relation r\n" + "".join(f"@attribute w{n} string\n" for n in range(5001)) + "@data\n"
     with pytest.raises(wb.DataError, match="limit of 500,000,000"):
         read_text(header + "{}\n" * 100_000, "vast.arff")
 

@@ -1,8 +1,11 @@
 """Our reader and writer against Weka's own ArffLoader."""
 
+import random
+import re
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +13,8 @@ from hypothesis import strategies as st
 import wekabench as wb
 from tests.data.frames_support import awkward_text, frames, plain
 from tests.support import ARFF, MIRROR, needs_mirror
+from wekabench.data.arff.dates import parse_dates
+from wekabench.data.faults import DataWarning
 from wekabench.weka.jvm import java
 
 KINDS = ("numeric", "nominal", "string", "date", "relational")
@@ -123,6 +128,60 @@ def test_date_patterns_mean_what_they_do_in_weka(tmp_path, pattern):
     path = tmp_path / "dates.arff"
     path.write_text(f'@relation r\n@attribute d date "{pattern}"\n@data\n{"".join(lines)}', "utf-8")
     assert plain(wb.read(path)) == plain_instances(load_in_weka(path))
+
+
+@pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "yyyy-MM-DD",
+        "YYYY-MM-dd",
+        "YYYY-MM-DD",
+        "YY-MM-dd EEE",
+        "yyyy-MM-dd HH:MM",
+        "yyyy-mm-dd HH:mm",
+        "yyyy-MM-dd EEE",
+        "yyyy-MM u",
+        "EEE",
+        "yyyy-DD dd",
+        "yyyy YYYY",
+        "YYYY yyyy",
+        "HH:mm a",
+        "kk hh",
+        "KK a",
+        "yyyy MMM MM",
+        "yyyy-MM-dd HH zzz",
+    ],
+)
+def test_odd_dates_are_read_or_refused_as_in_weka(pattern):
+    """Each field is drawn by itself, so they often contradict one another."""
+    chance, parser = random.Random(pattern), java("java.text.SimpleDateFormat")(pattern)
+    parser.setLenient(False)
+    words = {"EEE": "Mon Tue Sun", "MMM": "Jan Jun", "a": "AM PM", "zzz": "BST IST AEST AEDT NZST NZDT ACST AKST NST"}
+    words |= dict.fromkeys(["yyyy", "YYYY"], "2017 2020 2021 2022") | {"u": "1 3 7"}
+    texts = [
+        re.sub(r"(\w)\1*", lambda field: chance.choice(words.get(field[0], "01 01 06 12 13 15 31").split()), pattern)
+        for _ in range(150)
+    ]
+    parsed = [parser.parse(text, java("java.text.ParsePosition")(0)) for text in texts]
+    ours = parse_dates(pa.array(texts), pattern).astype("M8[ms]")
+    assert any(parsed)
+    assert [None if np.isnat(each) else int(each.astype(int)) for each in ours] == [
+        None if each is None else int(each.getTime()) for each in parsed
+    ]
+
+
+def test_a_week_year_is_pointed_out(read_text):
+    with pytest.warns(DataWarning, match="the year is yyyy"):
+        read_text("@relation r\n@attribute d date YYYY-MM-dd\n@data\n2021-06-15\n", "a.arff")
+
+
+def test_a_last_value_needs_no_closing_quote(tmp_path):
+    path = tmp_path / "notes.arff"
+    rows = "good,'fine'\nbad,'too late, 50% off’\ngood,\"it's hot\nbad,'\ngood,warm\n"
+    path.write_text("@relation r\n@attribute c {good,bad}\n@attribute s string\n@data\n" + rows, "utf-8")
+    with pytest.warns(DataWarning, match="on line 6 and 2 more the last value has no closing quote"):
+        assert plain(wb.read(path)) == plain_instances(load_in_weka(path))
 
 
 def check_folder(folder):

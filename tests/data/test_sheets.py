@@ -9,6 +9,7 @@ import pytest
 import wekabench as wb
 from tests.data.frames_support import cells
 from wekabench.data.faults import DataWarning
+from wekabench.data.tables import sheets
 
 TABLE = [["x", "c"], [1.5, "a"], [2, "b"]]
 EXPECTED = {"x": [1.5, 2], "c": ["a", "b"]}
@@ -101,6 +102,17 @@ def test_a_far_stray_cell_is_refused(tmp_path):
     book.active["A1"], book.active["XFD1000000"] = 1, 2
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(wb.DataError, match="reaches to cell XFD1000000"):
+        wb.read(tmp_path / "far.xlsx")
+
+
+def test_the_limit_of_cells_is_the_readers_own(tmp_path, monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD6200"] = 1, 2
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(wb.DataError, match="XFD6200, past the limit of 100,000,000 cells"):
+        wb.read(tmp_path / "far.xlsx")
+    monkeypatch.setattr(sheets, "_check_size", lambda content: None)
+    with pytest.raises(wb.DataError, match="past the limit of 100,000,000 cells"):
         wb.read(tmp_path / "far.xlsx")
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import wekabench as wb
 from tests.data.frames_support import cells
 from wekabench.data.faults import DataWarning
-from wekabench.data.frames import DECLARED
+from wekabench.data.frames import DECLARED, STRINGS
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
 
@@ -179,7 +179,7 @@ def test_options_override_the_guesses(read_text):
 
 def test_free_text_and_identifiers_are_not_labels(read_text):
     rows = "".join(f"k{row},note {row % 70},c{row % 40}\n" for row in range(120))
-    assert read_text("key,note,class\n" + rows).dtypes.astype(str).tolist() == ["str", "str", "category"]
+    assert read_text("key,note,class\n" + rows).dtypes.tolist() == [STRINGS, STRINGS, "category"]
 
 
 @pytest.mark.parametrize("ending", ["csv", "tsv", "csv.gz"])
@@ -193,7 +193,7 @@ def test_every_double_is_kept(tmp_path_factory, ending, rows):
 @pytest.mark.parametrize("ending", ["csv", "tsv"])
 @given(
     st.lists(
-        st.sampled_from(["NA", "?", None])
+        st.sampled_from(["NA", "?", "", None])
         | st.from_regex(r"""[ ,;"'\t]{0,2}[a-cé][a ,;|"'\n\t%\\]{0,4}[a ]""", fullmatch=True),
         min_size=1,
         max_size=6,
@@ -212,11 +212,17 @@ NAMES = "| comment\nyes, no. | the classes\n\nage: continuous.\nid: ignore.\nban
 def test_names_declare_the_columns(read_text, tmp_path):
     (tmp_path / "a.names").write_text(NAMES, "utf-8")
     frame = read_text("|1x3 Cross validator\n30, k1, very high, no.\n?, k2, 0.5, no. | note\n", "a.test")
-    assert cells(frame) == {"age": [30, None], "id": ["k1", "k2"], "band": ["very high", "0.5"], "class": ["no", "no"]}
+    assert cells(frame) == {"age": [30, None], "band": ["very high", "0.5"], "class": ["no", "no"]}
     assert list(frame["band"].cat.categories) == ["0.5", "a,b", "very high"]
     assert frame.attrs[DECLARED]
     with pytest.raises(wb.DataError, match="line 2: 'maybe' is not a label of 'class'"):
         read_text("1,k,0.5,yes\n2,k,0.5,maybe\n", "a.data")
+
+
+def test_an_ignored_column_is_kept_only_on_request(read_text, tmp_path):
+    (tmp_path / "a.names").write_text(NAMES, "utf-8")
+    assert list(read_text("1,k,0.5,yes\n", "a.data")) == ["age", "band", "class"]
+    assert cells(read_text("1,k,0.5,yes\n", "a.data", types={"id": "string"}))["id"] == ["k"]
 
 
 def test_names_may_pick_the_class(read_text, tmp_path):
@@ -245,6 +251,61 @@ def test_the_column_numbers_of_pandas_are_a_header(tmp_path):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)).round(2)).assign(y=["a", "b"] * 25)
     wb.write(frame.set_axis(range(4), axis=1), tmp_path / "t.csv")
     assert wb.read(tmp_path / "t.csv").shape == (50, 4)
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
+@pytest.mark.parametrize("names", [[0], [0, 1], [0, 1, 2], [2020, 2021, 2019], ["1.5", "x"], range(900)])
+def test_names_that_are_numbers_read_back_as_the_header(tmp_path, ending, names):
+    frame = pd.DataFrame(np.arange(4 * len(names)).reshape(4, -1) * 1.5, columns=names)
+    wb.write(frame, tmp_path / f"t.{ending}")
+    assert cells(wb.read(tmp_path / f"t.{ending}")) == cells(frame.rename(columns=str))
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_so_do_those_that_pandas_writes(read_text, index):
+    frame = pd.DataFrame(np.arange(12).reshape(4, 3) * 1.5)
+    assert cells(read_text(frame.to_csv(index=index))) == cells(frame.rename(columns=str))
+
+
+def test_a_name_that_is_also_a_label_reads_back_as_the_header(tmp_path):
+    wb.write(frame := pd.DataFrame({"yes": ["yes", "no"], "red": ["NA", "red"]}), tmp_path / "t.csv")
+    assert cells(wb.read(tmp_path / "t.csv")) == cells(frame)
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_labels_that_look_missing_are_kept(tmp_path, ending):
+    labels = ["NA", "?", "??", " padded ", None, "plain", *[""] * (ending == "csv")]
+    frame = pd.DataFrame({"c": labels, "n": [None if label is None else 1.5 for label in labels]})
+    wb.write(frame, tmp_path / f"t.{ending}")
+    assert cells(wb.read(tmp_path / f"t.{ending}")) == cells(frame)
+
+
+def test_empty_quotes_are_missing_where_all_text_is_quoted(read_text):
+    assert cells(read_text('"c","n"\n"New York",1\n"",2\n')) == {"c": ["New York", None], "n": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "expected"),
+    [
+        ("007 07 7 ? NaN", None, ["007", "07", "7", None, None]),
+        ("0 10 7", None, [0, 10, 7]),
+        ("007 0.5 7", None, [7, 0.5, 7]),
+        ("007 07 7 N/A", "numeric", [7, 7, 7, None]),
+        ("10 9 1.50 NA", "nominal", ["10", "9", "1.50", None]),
+        ("1e3 2024-01-31 x", "string", ["1e3", "2024-01-31", "x"]),
+        ("2024-01-31 2024-02-01", "nominal", ["2024-01-31", "2024-02-01"]),
+        ("? ?", "nominal", [None, None]),
+    ],
+)
+def test_codes_keep_their_spelling_unless_a_type_is_given(read_text, values, kind, expected):
+    frame = read_text("v,c\n" + "".join(f"{value},a\n" for value in values.split()), types=kind and {"v": kind})
+    assert cells(frame)["v"] == expected
+
+
+def test_numbers_made_nominal_are_in_order_of_value(read_text):
+    assert list(read_text("v\n10\n9\n1.5\n", types={"v": "nominal"})["v"].cat.categories) == ["1.5", "9", "10"]
+    with pytest.raises(wb.DataError, match="line 3: 'v' cannot be made numeric, as 'few' is not a number"):
+        read_text("v,c\n1,a\nfew,a\n2,a\n3,a\n", types={"v": "numeric"})
 
 
 def test_an_index_that_clashes_with_a_column_is_not_dropped(tmp_path):

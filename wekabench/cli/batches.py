@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Sources = Annotated[list[Path], typer.Argument(help="Data files, or folders to search.")]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
 KeepEndings = Annotated[bool, typer.Option("--keep-endings", help="Write a.data as a.data.arff, apart from a.test.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Let a file's output replace the file itself.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that are already there, even inputs.")]
 
 
 def finish(report: "pd.DataFrame", out: Path, *, as_json: bool) -> None:

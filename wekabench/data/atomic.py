@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
+from wekabench.data.threads import check_stop
 from wekabench.errors import UsageError
 
 _rule: ContextVar[tuple[bool, str]] = ContextVar("rule", default=(False, ""))
@@ -47,6 +48,7 @@ def replacing(path: Path) -> Iterator[Path]:
     A file that was there keeps its permissions, its owner and the links to it.
     """
     keep, mark = _rule.get()
+    check_stop()
     destination = _destination(path)
     destination.parent.mkdir(parents=True, exist_ok=True)
     scratch = destination.with_name(f".{mark}{uuid.uuid4().hex[:12]}{''.join(path.suffixes[-2:])}")
@@ -55,6 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
             # What replaces a private file must not be open to others while it is written.
             scratch.touch(0o600)
         yield scratch
+        check_stop()
         if not path.exists():
             scratch.replace(destination)
         elif not keep:

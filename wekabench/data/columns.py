@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pandas.api import types
 
 from wekabench.data.faults import Fault, shown
-from wekabench.data.frames import label_text
+from wekabench.data.frames import STRINGS, label_text
+from wekabench.data.sparse import SparseLabels, stored_cells
 
 #: Offsets of 64 bits, as in pandas' own ``str`` columns.
 TEXT = pa.large_string()
@@ -39,6 +40,8 @@ def numbers_of(column: "pd.Series[Any]") -> pa.Array:
 def labels_of(column: "pd.Series[Any]") -> tuple[list[str], NDArray[Any]]:
     """A nominal column's labels in order, and each row's place among them or -1."""
     values = column.array
+    if isinstance(values, SparseLabels):
+        return list(values.dtype.labels), values.all_codes()
     if not isinstance(values, pd.Categorical):
         values = pd.Categorical(column.to_numpy(object), categories=[False, True])
     labels = [label_text(label) for label in values.categories.tolist()]
@@ -52,13 +55,25 @@ def pick(labels: pa.Array, codes: NDArray[Any]) -> pa.Array:
 
 
 def strings_of(column: "pd.Series[Any]") -> pa.Array:
-    return whole(pa.array(column.astype("str"), TEXT))
+    return whole(pa.array(column.astype(STRINGS).array)).cast(TEXT)
+
+
+def stored_of(column: Any) -> tuple[NDArray[Any], NDArray[Any], tuple[str, ...] | None] | None:
+    """A sparse column's stored values or codes, their rows, and its labels if it has any. None for a dense column."""
+    if isinstance(column, np.ndarray) or (cells := stored_cells(array := column.array)) is None:
+        return None
+    return *cells, array.dtype.labels if isinstance(array, SparseLabels) else None
+
+
+def stored_numbers(values: NDArray[Any]) -> pa.Array:
+    """As ``numbers_of``, for the values that sparse columns store."""
+    return pa.array(values.astype(np.float64, copy=False) if values.dtype.kind == "f" else values, from_pandas=True)
 
 
 def dates_of(column: "pd.Series[Any]") -> tuple[NDArray[np.datetime64], bool]:
     """The dates, in UTC if they have a time zone, and whether they had one."""
     first = column.dropna().head(1).tolist()
-    zoned = bool(first and getattr(first[0], "tzinfo", None))
+    zoned = isinstance(column.dtype, pd.DatetimeTZDtype) or bool(first and getattr(first[0], "tzinfo", None))
     return pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy(), zoned
 
 

@@ -5,11 +5,12 @@ import typer
 from wekabench.cli import batches, options
 from wekabench.cli.output import JsonFlag
 from wekabench.cli.reading import ReadOption, read_options
+from wekabench.data.formats import WRITTEN_FORMATS
 
 
 def convert(
     sources: batches.Sources,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help="arff, csv, tsv, xlsx or parquet, with .gz if wished.")],
+    to: Annotated[str, typer.Option(metavar="FORMAT", help=f"{', '.join(WRITTEN_FORMATS)}; with .gz if wished.")],
     out: batches.OutFolder,
     common_header: Annotated[
         bool, typer.Option("--common-header", help="Give all the files one header, as a test set needs in Weka.")
@@ -23,7 +24,7 @@ def convert(
     jobs: options.Jobs = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Convert files and folders between ARFF, CSV, TSV, Excel and Parquet, and from UCI's .data."""
+    """Convert files and folders between ARFF, CSV, Excel, Parquet, libsvm and the other formats."""
     from wekabench.api import conversion
 
     report = conversion.convert(

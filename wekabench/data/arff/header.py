@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from wekabench.data import limits
 from wekabench.data.arff.dates import DEFAULT_PATTERN, compile_pattern
-from wekabench.data.arff.tokens import CLOSE, OPEN, tokenize
+from wekabench.data.arff.tokens import CLOSE, OPEN, UNCLOSED, tokenize
 from wekabench.data.faults import Fault, shown
 from wekabench.data.frames import WEIGHT, Kind
 
-_DATA = re.compile(rb"^[\x00-\t\v- ,]*@data(?=[\x00- ,%])", re.IGNORECASE | re.MULTILINE)
+#: Starts the comment that keeps what ARFF has no place for.
+NOTE = "% wekabench: "
+DATA = re.compile(rb"^[\x00-\t\v- ,]*@data(?=[\x00- ,%])", re.IGNORECASE | re.MULTILINE)
 _TYPES: dict[str, Kind] = {
     "numeric": "numeric",
     "real": "numeric",
@@ -43,7 +45,7 @@ class _Line(NamedTuple):
 
 def read_header(text: bytes) -> tuple[str, tuple[Declaration, ...], int]:
     """The relation's name, its attributes, and the position where the rows start."""
-    data = _DATA.search(text)
+    data = DATA.search(text)
     if data is None:
         raise Fault("there is no @data line, so this is not a whole ARFF file", text.count(b"\n"))
     lines = _lines(text[: data.end()] + b"\n")
@@ -55,6 +57,8 @@ def read_header(text: bytes) -> tuple[str, tuple[Declaration, ...], int]:
 
 def _lines(text: bytes) -> Iterator[_Line]:
     tokens = tokenize(text)
+    if len(tokens.unclosed):
+        raise Fault(UNCLOSED, int(tokens.unclosed[0]))
     words, marks = tokens.pieces[::2].to_pylist(), tokens.marks.tobytes()
     for number, first, stop in zip(tokens.lines.tolist(), tokens.firsts.tolist(), tokens.stops.tolist(), strict=True):
         yield _Line(number, words[first:stop], marks[first:stop])
@@ -86,7 +90,9 @@ def _attribute(line: _Line, lines: Iterator[_Line], depth: int) -> Declaration:
     # A range may touch the type, as in real[0,1].
     kind = _TYPES.get(declared.lower().partition("[")[0])
     if kind is None:
-        cause = f"{shown(declared)} is not a type of attribute {shown(name)}; a name that holds spaces needs quotes"
+        cause = f"{shown(declared)} is not a type of attribute {shown(name)}; "
+        cause += "the types are numeric, real, integer, string, date, relational and a list of labels such as {yes,no}"
+        cause += ", and a name that holds spaces needs quotes" * (len(line.words) > 3)
         raise Fault(cause, line.number)
     if kind == "date" and len(line.words) > 3 and line.marks[3] != OPEN:
         _check_rest(line, 4)

@@ -1,7 +1,7 @@
 """From the tokens of some rows to their values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from wekabench.data.arff.header import Declaration
-from wekabench.data.arff.tokens import CLOSE, OPEN, Ints, Tokens, tokenize
+from wekabench.data.arff.tokens import CLOSE, OPEN, UNCLOSED, Ints, Tokens, tokenize
 from wekabench.data.faults import Fault, shown
 from wekabench.data.slips import NUMBER
 
@@ -36,6 +36,8 @@ class Block:
     lines: Ints
     weights: NDArray[np.float64]
     cells: list[Cells]
+    #: The lines whose last value has no closing quote.
+    unclosed: tuple[int, ...] = ()
 
 
 class RowReader:
@@ -52,6 +54,21 @@ class RowReader:
 
     def read(self, text: bytes) -> Block:
         tokens = tokenize(text)
+        unclosed = tokens.unclosed.tolist()
+        try:
+            block = self._block(tokens)
+        except Fault as fault:
+            # Text that goes on in the next line shows its fault there.
+            if near := [line for line in unclosed if fault.line in (line, line + 1)]:
+                raise Fault(UNCLOSED, near[0]) from None
+            raise
+        if unclosed:
+            last = tokens.text(tokens.stops[np.searchsorted(tokens.lines, unclosed)] - 1)
+            if (hides_weight := np.asarray(pc.match_substring_regex(last, r"\{[\d.eE+ -]+\}\s*$"))).any():
+                raise Fault(UNCLOSED, unclosed[hides_weight.argmax()])
+        return replace(block, unclosed=tuple(unclosed))
+
+    def _block(self, tokens: Tokens) -> Block:
         firsts, stops, marks = tokens.firsts, tokens.stops, tokens.marks
         weighted = (stops - firsts > 3) & (marks[stops - 1] == CLOSE) & (marks[np.maximum(stops - 3, 0)] == OPEN)
         stops = stops - 3 * weighted

@@ -15,8 +15,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wekabench.data.faults import Fault
-
 Ints = NDArray[np.signedinteger[Any]]
 Bytes = NDArray[np.uint8]
 #: Where each quoted text or comment opens and closes, and which bytes they cover.
@@ -27,6 +25,7 @@ _NEWLINE, _SPACE, _COMMA, _COMMENT, _SINGLE, _DOUBLE, _BACKSLASH = b"\n ,%'\"\\"
 _UNESCAPED = np.frombuffer(bytes.maketrans(b"abfnrtv", b"\a\b\f\n\r\t\v"), np.uint8)
 _OCTAL = re.compile(rb"[0-3][0-7]{2}|[0-7]{1,2}")
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\\000"}
+UNCLOSED = "a quote is never closed; text that holds an apostrophe needs double quotes around it"
 #: A regular expression for text that is one token without quotes, here and in readers that unescape words too.
 WORD = r"""[^\x00- ,%'"{}\\]+"""
 
@@ -44,6 +43,8 @@ class Tokens:
     stops: Ints
     #: The number of lines, with tokens or without.
     length: int
+    #: The lines with a quote that is never closed. As in Weka, its text runs to the end of the line.
+    unclosed: Ints
 
     def text(self, at: Ints) -> pa.Array:
         """The tokens at these positions, unquoted, and null where missing."""
@@ -69,6 +70,7 @@ def tokenize(text: bytes) -> Tokens:
         escapes = escapes[inside[escapes]]
         quoted = data[opens] != _COMMENT
         opens, closes = opens[quoted], closes[quoted]
+    unclosed = np.searchsorted(newlines, closes[data[closes] == _NEWLINE]) + 1
     braces = np.flatnonzero(word & ((data == OPEN) | (data == CLOSE))) if b"{" in text or b"}" in text else opens[:0]
     word[braces] = False
 
@@ -94,7 +96,7 @@ def tokenize(text: bytes) -> Tokens:
     counts = np.diff(stops, prepend=0)
     used = np.flatnonzero(counts)
     pieces = pa.Array.from_buffers(pa.string(), len(bounds) - 1, [None, pa.py_buffer(bounds), pa.py_buffer(data)])
-    return Tokens(pieces, marks, missing, used + 1, (stops - counts)[used], stops[used], len(newlines))
+    return Tokens(pieces, marks, missing, used + 1, (stops - counts)[used], stops[used], len(newlines), unclosed)
 
 
 def _escaping_backslashes(data: Bytes) -> Ints:
@@ -144,10 +146,6 @@ def _quotes_and_comments(data: Bytes, escapes: Ints, newlines: Ints) -> Spans:
         reached, stride = np.concatenate([reached, ahead]), stride[stride]
 
     opens, closes = at[opening], at[closer[opening]]
-    unclosed = (data[closes] == _NEWLINE) & (data[opens] != _COMMENT)
-    if unclosed.any():
-        cause = "a quote is never closed; text that holds an apostrophe needs double quotes around it"
-        raise Fault(cause, int(np.searchsorted(newlines, opens[unclosed][0])) + 1)
     return opens, closes, _covered(opens, closes + 1, len(data))
 
 

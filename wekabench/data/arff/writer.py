@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from wekabench.data.arff.dates import DEFAULT_PATTERN
-from wekabench.data.arff.header import Declaration
-from wekabench.data.arff.tokens import Ints, quote
+from wekabench.data.arff.header import NOTE, Declaration
+from wekabench.data.arff.tokens import quote
+from wekabench.data.attrs import note_of
 from wekabench.data.columns import (
     TEXT,
     column_names,
@@ -24,32 +24,42 @@ from wekabench.data.columns import (
     labels_of,
     numbers_of,
     pick,
+    stored_numbers,
+    stored_of,
     strings_of,
 )
 from wekabench.data.faults import Fault, caution, shown
-from wekabench.data.frames import WEIGHT, arrays_of, kind_of
-from wekabench.data.lines import as_bytes, as_text, in_batches, join, join_columns
+from wekabench.data.frames import WEIGHT, arrays_of, is_sparse, kind_of
+from wekabench.data.lines import Spread, as_bytes, as_text, in_batches, join, join_columns, join_groups
 from wekabench.data.relations import stack_cells
 
 
 @dataclass(frozen=True)
 class _Column:
     attribute: Declaration
-    #: Numbers, or text that is ready to write.
-    values: pa.Array
+    #: Numbers, or text that is ready to write. For sparse rows, a sparse column's stored numbers or label codes.
+    values: Any
     #: In a sparse file, the rows that ``values`` belong to.
-    rows: Ints | None = None
+    rows: Any = None
 
 
-def arff_chunks(frame: pd.DataFrame, relation: str, *, sparse: bool | None) -> Iterator[Any]:
-    """The file's bytes, piece by piece."""
-    if sparse is None:
-        sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes)
-    attributes, batches = _encode(frame, sparse=sparse, depth=0)
+def arff_chunks(
+    frame: pd.DataFrame, relation: str, *, sparse: bool | None, more: Iterator[pd.DataFrame] | None = None
+) -> Iterator[Any]:
+    """The file's bytes, piece by piece. ``more`` has further rows under the same header."""
+    sparse = is_sparse(frame) if sparse is None else sparse
+    attributes, batches = _encode(frame, sparse=sparse, depth=0, fine=more is not None)
     words = quote(pa.array([relation, *_words(attributes)], TEXT)).to_pylist()
     declarations = "\n".join(_declarations(attributes, iter(words[1:]), ""))
-    yield f"@relation {words[0]}\n\n{declarations}\n\n@data\n".encode()
+    comment = f"{NOTE}{note}\n" if (note := note_of(frame)) else ""
+    yield f"@relation {words[0]}\n{comment}\n{declarations}\n\n@data\n".encode()
     yield from map(as_bytes, batches)
+    for frame in more or ():
+        own, batches = _encode(frame, sparse=sparse, depth=0, fine=True)
+        for declared, attribute in zip(attributes, own, strict=True):
+            if declared != attribute and frame.iloc[:, column_names(frame).index(attribute.name)].notna().any():
+                raise Fault(f"{shown(declared.name)} has another type or other labels than in the rows before")
+        yield from map(as_bytes, batches)
 
 
 def _words(attributes: tuple[Declaration, ...]) -> Iterator[str]:
@@ -68,48 +78,50 @@ def _declarations(attributes: tuple[Declaration, ...], words: Iterator[str], ind
             yield f"{indent}@end {name}"
 
 
-def _encode(frame: pd.DataFrame, *, sparse: bool, depth: int) -> tuple[tuple[Declaration, ...], Iterator[pa.Array]]:
-    """The attributes, and the rows as batches of lines."""
+def _encode(
+    frame: pd.DataFrame, *, sparse: bool, depth: int, fine: bool
+) -> tuple[tuple[Declaration, ...], Iterator[pa.Array]]:
+    """The attributes, and the rows as batches of lines. With ``fine``, dates have milliseconds, needed or not."""
     named = dict(zip(column_names(frame), arrays_of(frame), strict=True))
     weights = named.pop(WEIGHT, None)
     if not named:
         raise Fault("the frame has weights but no attributes")
-    columns = [_column(name, column, sparse=sparse, depth=depth) for name, column in named.items()]
+    columns = [_column(name, column, sparse=sparse, depth=depth, fine=fine) for name, column in named.items()]
     batches = _sparse_lines(columns, len(frame)) if sparse else join_columns([c.values for c in columns], ",", "?")
     if weights is not None:
         batches = _weighted(batches, pd.Series(weights))
     return tuple(column.attribute for column in columns), batches
 
 
-def _column(name: str, column: Any, *, sparse: bool, depth: int) -> _Column:
+def _column(name: str, column: Any, *, sparse: bool, depth: int, fine: bool) -> _Column:
+    if stored := stored_of(column):
+        values, rows, own = stored
+        attribute = Declaration(name, "numeric") if own is None else Declaration(name, "nominal", labels=own)
+        return _Column(attribute, values, rows) if sparse else _Column(attribute, Spread(column, quote))
     if isinstance(column, np.ndarray):
         if not sparse:
             return _Column(Declaration(name, "numeric"), pa.array(column, from_pandas=True))
-        column = pd.Series(column)
+        return _Column(Declaration(name, "numeric"), column[rows := np.flatnonzero(column)], rows)
     kind = kind_of(column)
     attribute = Declaration(name, kind)
-    # Weka reads an omitted string or relation as another row's, so only numbers and labels are ever left out.
-    written: NDArray[Any] = np.ones(len(column) if sparse and kind not in ("numeric", "nominal") else 0)
-    if kind == "numeric":
-        array = column.array
-        if sparse and isinstance(array, pd.arrays.SparseArray) and array.fill_value == 0:
-            stored = pa.array(array.sp_values.astype(np.float64), from_pandas=True)
-            return _Column(attribute, stored, array.sp_index.to_int_index().indices)
-        values = numbers_of(column)
-        written = np.asarray(values) if sparse else written
-    elif kind == "nominal":
-        labels, written = labels_of(column)
-        attribute, values = Declaration(name, kind, labels=tuple(labels)), pick(_quoted(tuple(labels)), written)
+    if kind == "nominal":
+        labels, codes = labels_of(column)
+        attribute = Declaration(name, kind, labels=tuple(labels))
+        if sparse:
+            return _Column(attribute, codes[rows := np.flatnonzero(codes)], rows)
+        text = pick(_quoted(attribute.labels), codes)
+    elif kind == "numeric":
+        text = numbers_of(column)
+        if sparse:
+            return _Column(attribute, text.take(rows := np.flatnonzero(np.asarray(text))), rows)
     elif kind == "string":
-        values = quote(strings_of(column))
+        text = quote(strings_of(column))
     elif kind == "date":
-        attribute, values = _dates(name, column)
+        attribute, text = _dates(name, column, fine=fine)
     else:
-        attribute, values = _relations(name, column, depth)
-    if not sparse:
-        return _Column(attribute, values)
-    rows = np.flatnonzero(written)
-    return _Column(attribute, values.take(rows), rows)
+        attribute, text = _relations(name, column, depth, fine=fine)
+    # Weka reads an omitted string or relation as another row's, so only numbers and labels are ever left out.
+    return _Column(attribute, text, np.arange(len(text)) if sparse else None)
 
 
 @lru_cache(maxsize=64)
@@ -117,41 +129,54 @@ def _quoted(labels: tuple[str, ...]) -> pa.Array:
     return quote(pa.array(labels, TEXT))
 
 
-def _dates(name: str, column: "pd.Series[Any]") -> tuple[Declaration, pa.Array]:
+def _dates(name: str, column: "pd.Series[Any]", *, fine: bool) -> tuple[Declaration, pa.Array]:
     dates, zoned = dates_of(column)
     unit = finest_unit(dates)
     if unit in ("us", "ns"):
         caution(f"the dates in {shown(name)} are cut to milliseconds, which is all that ARFF holds")
-    fraction = unit not in ("D", "s")
+    fraction = fine or unit not in ("D", "s")
     pattern = DEFAULT_PATTERN + ".SSS" * fraction + "XXX" * zoned
     return Declaration(name, "date", pattern=pattern), iso_text(dates, "ms" if fraction else "s", zoned=zoned)
 
 
-def _relations(name: str, column: "pd.Series[Any]", depth: int) -> tuple[Declaration, pa.Array]:
+def _relations(name: str, column: "pd.Series[Any]", depth: int, *, fine: bool) -> tuple[Declaration, pa.Array]:
     stacked, edges = stack_cells(column, depth)
-    inner, batches = _encode(stacked, sparse=False, depth=depth + 1)
-    text = _join_groups(pa.chunked_array(batches, TEXT).combine_chunks(), edges, "\n")
+    inner, batches = _encode(stacked, sparse=False, depth=depth + 1, fine=fine)
+    text = join_groups(pa.chunked_array(batches, TEXT).combine_chunks(), edges, "\n")
     return Declaration(name, "relational", inner=inner), pc.if_else(column.notna().to_numpy(), quote(text), None)
 
 
 def _sparse_lines(columns: list[_Column], length: int) -> Iterator[pa.Array]:
-    rows = np.concatenate([column.rows for column in columns if column.rows is not None])
-    values = pa.concat_arrays([as_text(column.values) for column in columns])
-    indices = np.arange(len(columns), dtype=np.int32).repeat([len(column.values) for column in columns])
-    order = np.argsort(rows, kind="stable")
+    # Thousands of short columns are turned into text together, one call for the numbers and one for the labels.
+    groups: dict[Any, list[int]] = {}
+    for index, column in enumerate(columns):
+        pooled = isinstance(column.values, np.ndarray)
+        groups.setdefault((column.attribute.kind, column.values.dtype.kind) if pooled else index, []).append(index)
+    values = pa.concat_arrays([_text([columns[index] for index in group]) for group in groups.values()])
+    places = [index for group in groups.values() for index in group]
+    rows = np.concatenate([columns[index].rows for index in places])
+    indices = np.array(places, np.int32).repeat([len(columns[index].rows) for index in places])
+    order = np.argsort(rows.astype(np.int64) * len(columns) + indices, kind="stable")
     edges = np.append(0, np.cumsum(np.bincount(rows, minlength=length)))
 
     def batch(start: int, size: int) -> pa.Array:
         own = edges[start : start + size + 1]
         cells = order[own[0] : own[-1]]
         pairs = join(pa.array(indices[cells]).cast(TEXT), values.take(cells), between=" ", missing="?")
-        return join("{", _join_groups(pairs, own - own[0], ","), "}")
+        return join("{", join_groups(pairs, own - own[0], ","), "}")
 
     return in_batches(batch, length, 2000)
 
 
-def _join_groups(text: pa.Array, edges: Ints, between: str) -> pa.Array:
-    return pc.binary_join(pa.LargeListArray.from_arrays(edges, text), pa.scalar(between, TEXT))
+def _text(alike: list[_Column]) -> pa.Array:
+    if not isinstance(alike[0].values, np.ndarray):
+        return as_text(alike[0].values)
+    values = np.concatenate([column.values for column in alike])
+    if alike[0].attribute.kind == "numeric":
+        return as_text(stored_numbers(values))
+    labels = quote(pa.array([label for column in alike for label in column.attribute.labels], TEXT))
+    firsts = np.cumsum([0, *(len(column.attribute.labels) for column in alike[:-1])])
+    return pick(labels, np.where(values < 0, -1, values + firsts.repeat([len(column.values) for column in alike])))
 
 
 def _weighted(batches: Iterator[pa.Array], column: "pd.Series[Any]") -> Iterator[pa.Array]:

@@ -12,14 +12,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wekabench.data.columns import TEXT
-from wekabench.data.faults import Fault, shown
+from wekabench.data.faults import Fault, collecting, shown
 from wekabench.data.frames import DECLARED
 from wekabench.data.options import Options
 from wekabench.data.slips import NUMBER
+from wekabench.data.source import decoded
 from wekabench.data.tables.delimited import Delimited
 from wekabench.data.tables.grid import PADDING
+from wekabench.data.tables.labels import labelled, string_column, text_column
 from wekabench.data.tables.reader import Body
-from wekabench.data.tables.values import text_column, without
+from wekabench.data.tables.values import without
 
 #: For each column, its labels, or one of the words below.
 Declarations = dict[str, list[str]]
@@ -34,7 +36,7 @@ def read_names(path: Path) -> Declarations | None:
     """The columns in the order of the data, or None if the file is absent or is prose, as most of UCI's are."""
     if not path.is_file():
         return None
-    text = re.sub(_COMMENT, "", path.read_text(encoding="utf-8-sig", errors="replace"))
+    text = re.sub(_COMMENT, "", _text_of(path))
     classes, *entries = [entry for entry in re.split(_ENTRY_END, text) if entry.strip()] or [""]
     parts = [re.split(r"(?<!\\):", entry) for entry in entries]
     if not parts or re.search(r"(?<!\\):", classes) or any(len(part) != 2 for part in parts):
@@ -50,6 +52,15 @@ def read_names(path: Path) -> Declarations | None:
     if len(labels) == 1 and labels[0] in declared:
         return declared | {"": labels}
     return declared | {"class_" if "class" in declared else "class": labels}
+
+
+def _text_of(path: Path) -> str:
+    # Most of these files are prose that is passed over, so their encoding is not worth a word.
+    with collecting():
+        try:
+            return decoded(path.read_bytes(), None).replace("\r\n", "\n").replace("\r", "\n")
+        except Fault:
+            return ""
 
 
 def _items(entry: str) -> list[str]:
@@ -70,6 +81,9 @@ def read_c45(text: bytes, declared: Declarations, options: Options) -> pd.DataFr
         raise Fault("the file holds no table")
     columns = {}
     for (name, items), cells in zip(declared.items(), body.columns(len(declared), len(declared)), strict=True):
+        # A column that was kept could be learned from, at the latest once the file is converted.
+        if items in (["ignore"], ["label"]) and name != target and name not in (options.types or {}):
+            continue
         cells = pc.replace_substring_regex(pc.utf8_trim(cells, PADDING), r"\\(.)", r"\1")
         markers = options.markers("?", "N/A")
         columns[name] = _column(name, items, without(cells, [mark for mark in markers if mark not in items]), body)
@@ -82,8 +96,7 @@ def read_c45(text: bytes, declared: Declarations, options: Options) -> pd.DataFr
 
 def _column(name: str, items: list[str], cells: pa.Array, body: Body) -> Any:
     if len(items) == 1 and _FREE.fullmatch(items[0]):
-        # What C4.5 is told to ignore is kept as text, which no model learns from.
-        return text_column(cells) if items[0].startswith("discrete") else pd.array(cells, dtype="str")
+        return text_column(cells) if items[0].startswith("discrete") else string_column(cells)
     numeric = items == [_NUMERIC]
     fits = pc.match_substring_regex(cells, NUMBER) if numeric else pc.is_in(cells, pa.array(items, TEXT))
     if (wrong := ~np.asarray(pc.or_kleene(fits, cells.is_null()))).any():
@@ -92,5 +105,4 @@ def _column(name: str, items: list[str], cells: pa.Array, body: Body) -> Any:
         raise Fault(f"{shown(cells[row])} is not {expected} of {shown(name)}, by the .names file", body.line_of(row))
     if numeric:
         return np.asarray(cells.cast(pa.float64()))
-    codes = pc.index_in(cells, pa.array(items, TEXT)).fill_null(-1).to_numpy()
-    return pd.Categorical.from_codes(codes, pd.Index(items, dtype="str"))
+    return labelled(cells, pa.array(items, TEXT))

@@ -1,5 +1,6 @@
 """Delimited text as a grid."""
 
+import copy
 import csv
 import io
 import re
@@ -13,36 +14,58 @@ import pyarrow.csv
 from wekabench.data import limits
 from wekabench.data.faults import Fault
 from wekabench.data.options import Options
-from wekabench.data.source import line_at
-from wekabench.data.tables.grid import LITERAL, PADDING, Row, is_blank
+from wekabench.data.pieces import Piece
+from wekabench.data.source import line_at, without_lines
+from wekabench.data.tables.grid import LITERAL, PADDING, Row, is_blank, needs_marking
 from wekabench.data.tables.numbers import matches
 
 _SAMPLE_BYTES, _SAMPLE_LINES = 1 << 11, 40
+
+
+class QuoteFault(Fault):
+    """A quoted field does not end as it should."""
 
 
 class Delimited:
     """A space as the delimiter stands for any run of spaces and tabs."""
 
     def __init__(self, text: bytes, options: Options, *, usual: str) -> None:
-        if options.ignore_lines:
-            ignored = set(options.ignore_lines)
-            text = b"\n".join(b"" if number in ignored else line for number, line in enumerate(text.split(b"\n"), 1))
-        sample = _sample(text)
-        delimiter, self._quote = _dialect(sample, options.delimiter, usual)
+        self._ignored = options.ignore_lines
+        sample = _sample(text := without_lines(text, self._ignored))
+        delimiter, self.quote = _dialect(sample, options.delimiter, usual)
         self.delimiter: str | None = delimiter
         self._delimiter = delimiter
         self.may_number_rows = delimiter != "," or text.startswith(b'"')
         #: What ends a field, for use between a pattern's square brackets.
-        self._ends = f"\\x{ord(delimiter):02x}\\n"
+        self._ends = ends = f"\\x{ord(delimiter):02x}\\n"
         # Weka saves CSV with ARFF's quoting: single quotes, and backslashes inside them.
-        self._escape = "\\" if self._quote == "'" else None
-        if delimiter == " ":
+        self._escape = "\\" if self.quote == "'" else None
+        top, _, below = sample.partition("\n")
+        needless = re.compile(rf'(?<![^ {ends}])"(?!NA")[\w.+-]+( [\w.+-]+)*"(?![^{ends}])')
+        self.marks_header = bool(
+            re.fullmatch(rf'(?:"(?:[^"]|"")*"[{ends}])+(?:"[^\n]*\n|\n)?', top + "\n")
+            and needless.search(top)
+            and below
+            and not needless.search(below)
+            and re.search(rf'(?<![^{ends}])(?!NA[{ends}])[^"?{ends}]', below)
+        )
+        self._quotes_sparingly = not needless.search(below if self.marks_header else sample)
+        self._load(text, 0)
+
+    def continued(self, piece: Piece) -> "Delimited":
+        """The grid of a later piece of the same file."""
+        grid = copy.copy(self)
+        grid._load(piece.without(self._ignored).text, piece.above)
+        return grid
+
+    def _load(self, text: bytes, above: int) -> None:
+        if self._delimiter == " ":
             text = text.replace(b"\t", b" ")
-        self._text, self._bulk = text, True
-        if self._quote.encode() in text:
+        self._text, self._above, self._bulk = text, above, True
+        if self.quote and self.quote.encode() in text:
             self._check_quotes()
-            self._mark_literals(sample)
-        elif delimiter == " ":
+            self._mark_literals()
+        elif self._delimiter == " ":
             self._text = re.sub(rb"  +", b" ", text).replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" ")
 
     def rows(self) -> Iterator[Row]:
@@ -50,17 +73,17 @@ class Delimited:
         reader = csv.reader(
             io.TextIOWrapper(io.BytesIO(self._text), encoding="utf-8", newline="\n"),
             delimiter=self._delimiter,
-            quotechar=self._quote or None,
-            quoting=csv.QUOTE_MINIMAL if self._quote else csv.QUOTE_NONE,
+            quotechar=self.quote or None,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             escapechar=self._escape,
             skipinitialspace=True,
         )
-        line = 1
+        line = self._above + 1
         try:
             for cells in reader:
                 if not is_blank(cells):
                     yield Row(line, cells)
-                line = reader.line_num + 1
+                line = self._above + reader.line_num + 1
         except csv.Error as error:
             raise Fault(str(error), line) from error
 
@@ -68,7 +91,7 @@ class Delimited:
         if not self._bulk:
             return None
         start = 0
-        for _ in range(first.line - 1):
+        for _ in range(first.line - self._above - 1):
             start = self._text.index(b"\n", start) + 1
         types = dict.fromkeys(map(str, range(len(first.cells))), pa.large_string())
         try:
@@ -77,7 +100,7 @@ class Delimited:
                 pyarrow.csv.ReadOptions(column_names=list(types), block_size=max(1 << 22, len(types) << 12)),
                 pyarrow.csv.ParseOptions(
                     delimiter=self._delimiter,
-                    quote_char=self._quote or False,
+                    quote_char=self.quote or False,
                     escape_char=self._escape or False,
                     newlines_in_values=True,
                 ),
@@ -103,37 +126,33 @@ class Delimited:
     def _check_quotes(self) -> None:
         """Both CSV readers let a stray quote swallow the rows after it, so look for one first."""
         ends = self._ends
-        bare = f"(?:[^{self._quote} {ends}][^{ends}]*)?"
-        whole = pa.array([self._text], pa.large_binary())
+        bare = f"(?:[^{self.quote} {ends}][^{ends}]*)?"
         padding = "" if self._delimiter == " " else " *"
         field = f"{padding}(?:{self._quoted()}{padding}|{bare})[{ends}]"
-        sound = pc.binary_length(pc.extract_regex(whole, f"^(?P<sound>(?:{field})*)").field(0))[0].as_py()
-        if sound == len(self._text):
+        if self._holds(f"^(?:{field})*$"):
             # Arrow knows neither runs of spaces, nor a space before a quote.
-            self._bulk = self._delimiter != " " and not self._holds(f"(?:^|[{ends}]) +{self._quote}")
-        elif self._quote == "'":
-            self._quote, self._escape = '"', None
+            self._bulk = self._delimiter != " " and not self._holds(f"(?:^|[{ends}]) +{self.quote}")
+        elif self.quote == "'":
+            self.quote, self._escape = '"', None
             self._check_quotes()
         elif self._delimiter == "\t":
             # Many programs write tab-separated text with no quoting at all.
-            self._quote = ""
+            self.quote = ""
         else:
             cause = 'a field opens with a quote that does not close at its end; inside quotes, a quote is written ""'
-            raise Fault(cause, line_at(self._text, sound))
+            sound = pc.extract_regex(pa.array([self._text], pa.large_binary()), f"^(?P<sound>(?:{field})*)").field(0)
+            raise QuoteFault(cause, self._above + line_at(self._text, pc.binary_length(sound)[0].as_py()))
 
-    def _mark_literals(self, sample: str) -> None:
-        """In a file that quotes only where it must, quotes around NA, ? or padding mean that they are text."""
-        if self._quote != '"':
+    def _mark_literals(self) -> None:
+        """In a file that quotes only where it must, quotes around NA, ?, padding or nothing mean that they are text."""
+        if self.quote != '"' or not self._quotes_sparingly:
             return
         ends = self._ends
-        if re.search(rf'(?<![^ {ends}])"(?!NA")[\w.+-]+"(?![^{ends}])', sample):
-            return
-        if self._holds(rf"""(?:^|[{ends}])"(?:NA"|\?"|[ \t])|[ \t]"[{ends}]"""):
+        if self._holds(rf"""(?:^|[{ends}])"(?:NA"|\?"|[ \t]|"[{ends}])|[ \t]"[{ends}]"""):
 
             def mark(field: re.Match[str]) -> str:
                 inside = field[0][1:-1]
-                meant = inside in ("NA", "?") or "" != inside.strip(" \t") != inside
-                return f'"{LITERAL}{inside}{LITERAL}"' if meant else field[0]
+                return f'"{LITERAL}{inside}{LITERAL}"' if needs_marking(inside) else field[0]
 
             self._text = re.sub(rf'(?<![^ {ends}])"(?:[^"]+|"")*+"', mark, self._text.decode()).encode()
 

@@ -61,12 +61,12 @@ def _below_titles(rows: list[Row]) -> int:
             break
     if max(len(row.cells) for row in rows[len(rows) // 2 :]) < 2:
         return 0
-    titles = takewhile(lambda row: row.filled == 1 < usual and _is_word(row.cells[0].strip(PADDING)), rows[:-1])
+    titles = takewhile(lambda row: row.filled == 1 < usual and is_word(row.cells[0].strip(PADDING)), rows[:-1])
     return len(list(titles))
 
 
 @lru_cache(maxsize=4096)
-def _is_word(cell: str) -> bool:
+def is_word(cell: str) -> bool:
     return cell.lower() not in NO_NUMBER and not _VALUE.fullmatch(cell)
 
 
@@ -78,13 +78,13 @@ def _columns(rows: list[Row]) -> list[tuple[str, list[str], bool]]:
     columns = []
     for top, *cells in zip_longest(*table, fillvalue=""):
         below = [cell for each in cells if (cell := each.strip(PADDING)).lower() not in NO_NUMBER]
-        columns.append((top.strip(PADDING), below, 2 * sum(map(_is_word, below)) < len(below)))
+        columns.append((top.strip(PADDING), below, 2 * sum(map(is_word, below)) < len(below)))
     return columns
 
 
 def _names_numbers(rows: list[Row]) -> bool:
     """Whether the first row has a word above most of the columns of numbers."""
-    tops = [_is_word(top) for top, _, numeric in _columns(rows) if numeric and top]
+    tops = [is_word(top) for top, _, numeric in _columns(rows) if numeric and top]
     return 2 * sum(tops) > len(tops)
 
 
@@ -95,7 +95,7 @@ def _is_second_header(rows: list[Row]) -> bool:
         return True
     columns = _columns(rows)
     judged = [(top, below) for top, below, numeric in columns if numeric and top.lower() not in NO_NUMBER]
-    words = [top for top, below in judged if _is_word(top) and not any(map(_is_word, below))]
+    words = [top for top, below in judged if is_word(top) and not any(map(is_word, below))]
     # One word with a digit in it, such as 104B, is more likely a value than a unit.
     if any(top in below for top, below, _ in columns) or (len(words) == 1 and re.match(r"\d", words[0])):
         return False
@@ -105,18 +105,17 @@ def _is_second_header(rows: list[Row]) -> bool:
 def _has_header(rows: list[Row]) -> bool:
     first = rows[0]
     if len(rows) == 1:
-        return all(_is_word(cell) for each in first.cells if (cell := each.strip(PADDING)))
+        return all(is_word(cell) for each in first.cells if (cell := each.strip(PADDING)))
     columns = _columns([first, *(row for row in rows[1:] if row.cells != first.cells or len(first.cells) == 1)])
-    # pandas names unnamed columns 0, 1, 2..., also above a column of labels.
-    if len(columns) > 1 and first.cells == list(map(str, range(len(first.cells)))) and not all(c[2] for c in columns):
+    if _is_numbered_by_pandas(first.cells, columns):
         return True
     numeric = [(top, below) for top, below, is_numeric in columns if is_numeric and top]
     repeats = [top in below or top == "?" for top, below, is_numeric in columns if not is_numeric and top]
-    words = [top for top, _ in numeric if _is_word(top)]
+    words = [top for top, _ in numeric if is_word(top)]
     if 2 * len(words) > len(numeric):
         return True
     if not numeric and not any(repeats):
-        return any(_is_word(top) for top, _, _ in columns)
+        return any(is_word(top) for top, _, _ in columns)
     if words and not any(repeats):
         if all(re.match(r"[^\W\d]", word) for word in words) and (
             columns[0][0] in words or _counts(numeric) or len(words) > 1
@@ -128,16 +127,25 @@ def _has_header(rows: list[Row]) -> bool:
     raise Fault(f"the row {shown(', '.join(first.cells))} may be a header or data; {advice}", first.line)
 
 
+def _is_numbered_by_pandas(names: list[str], columns: list[tuple[str, list[str], bool]]) -> bool:
+    """pandas names unnamed columns 0, 1, 2... They stand out above labels, above 1.0, or beside its index."""
+    indexed = len(names) > 1 and names[0] == "" and columns[0][1][:1] == ["0"]
+    if names[indexed:] != list(map(str, range(len(names) - indexed))):
+        return False
+    pointed = [len(below) > 1 and all("." in cell for cell in below) for _, below, _ in columns]
+    return indexed or all(pointed) or (len(names) > 1 and (any(pointed) or not all(column[2] for column in columns)))
+
+
 def _counts(columns: list[tuple[str, list[str]]]) -> bool:
     """Whether numbers on top look like names: 0, 1, 2..., or years or wavelengths that rise above unlike values."""
     try:
-        numbers = [(float(top), [float(cell) for cell in below]) for top, below in columns if top and not _is_word(top)]
+        numbers = [(float(top), [float(cell) for cell in below]) for top, below in columns if top and not is_word(top)]
     except ValueError:
         return False
     tops = [top for top, _ in numbers]
     if len(tops) < 2 or any(left >= right for left, right in pairwise(tops)):
         return False
-    if tops == list(range(max(len(tops), 4))):
+    if tops == list(range(max(len(tops), 3))):
         return True
     return all(len(below) > 1 and _is_unlike(top, below) for top, below in numbers)
 

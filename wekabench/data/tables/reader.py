@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,35 +67,78 @@ def _is_empty(column: pa.Array) -> bool:
     return all(not pc.any(pc.not_equal(pc.utf8_trim(part, PADDING), "")).as_py() for part in (column[:1], column))
 
 
+@dataclass(frozen=True)
+class Shape:
+    """Which cells of a grid make up its table."""
+
+    header: Row | None
+    #: The index of the first row of data.
+    start: int
+    #: The fewest and the most cells in a row.
+    least: int
+    most: int
+    #: The place of each column that is kept, and of each that is left out for being empty.
+    places: dict[str, int]
+    empty: list[int]
+
+    def columns(self, body: Body) -> dict[str, pa.Array] | None:
+        """The columns of more rows. None if these have values where the first had none."""
+        columns = _cells(body, self.header, self.least, self.most)
+        if not all(_is_empty(columns[place]) for place in self.empty):
+            return None
+        return {name: columns[place] for name, place in self.places.items()}
+
+
 def read_table(grid: Grid, options: Options) -> pd.DataFrame:
+    shape, columns = find_shape(grid, options)
+    body = Body(grid, shape.start)
+    if options.ignore_lines != []:
+        check_totals(columns, body.line_of)
+    return table_of(type_columns(columns, options, grid.delimiter, body.line_of), body)
+
+
+def table_of(columns: dict[str, Any], body: Body, *, weighted: bool = False) -> pd.DataFrame:
+    """The weights come last, and only if some are not 1 or ``weighted`` is set."""
+    if WEIGHT in columns:
+        weights = pd.to_numeric(pd.Series(columns.pop(WEIGHT)).astype(object), errors="coerce").to_numpy(float)
+        if (wrong := ~(np.isfinite(weights) & (weights >= 0))).any():
+            raise Fault(f"{WEIGHT} must be a number from 0 up", body.line_of(int(wrong.argmax())))
+        if weighted or (weights != 1).any():
+            columns[WEIGHT] = weights
+    return pd.DataFrame(columns)
+
+
+def find_shape(grid: Grid, options: Options) -> tuple[Shape, dict[str, pa.Array]]:
+    """The table's shape, and its columns as text."""
     head = list(islice(grid.rows(), _ROWS_JUDGED))
     if not head:
         raise Fault("the file holds no table")
-    header, start = find_table(head, options)
+    marked = grid.marks_header and options.header is None
+    header, start = find_table(head, replace(options, header=True) if marked else options)
     body = Body(grid, start)
-    columns = _unnamed_columns(body, head[start:]) if header is None else _named_columns(body, header, head[start:])
-    if options.ignore_lines != []:
-        _check_totals(columns, body.line_of)
-    frame = pd.DataFrame(type_columns(columns, options, grid.delimiter, body.line_of))
-    if WEIGHT in frame:
-        weights = pd.to_numeric(frame.pop(WEIGHT).astype(object), errors="coerce").to_numpy(float)
-        if (wrong := ~(np.isfinite(weights) & (weights >= 0))).any():
-            raise Fault(f"{WEIGHT} must be a number from 0 up", body.line_of(int(wrong.argmax())))
-        if (weights != 1).any():
-            frame = pd.concat([frame, pd.DataFrame({WEIGHT: weights})], axis=1)
-    return frame
+    shape, columns = _unnamed(body, head[start:]) if header is None else _named(body, header, head[start:])
+    return shape, {name: columns[place] for name, place in shape.places.items()}
 
 
-def _unnamed_columns(body: Body, head: list[Row]) -> dict[str, pa.Array]:
+def _cells(body: Body, header: Row | None, least: int, most: int) -> list[pa.Array]:
+    columns = body.columns(least, most)
+    if header and least > 1:
+        _check_header_is_alone(header, columns, body.line_of)
+    return columns
+
+
+def _unnamed(body: Body, head: list[Row]) -> tuple[Shape, list[pa.Array]]:
     usual = Counter(len(row.cells) for row in head).most_common(1)[0][0]
-    columns = body.columns(max(_extent(row.cells) for row in head if len(row.cells) == usual), usual)
+    least = max(_extent(row.cells) for row in head if len(row.cells) == usual)
+    columns, kept, empty = _cells(body, None, least, usual), list(range(usual)), []
     for edge in (0, -1):
-        while _is_empty(columns[edge]):
-            del columns[edge]
-    return {f"att{number}": column for number, column in enumerate(columns, 1)}
+        while _is_empty(columns[kept[edge]]):
+            empty.append(kept.pop(edge))
+    places = {f"att{number}": place for number, place in enumerate(kept, 1)}
+    return Shape(None, body.start, least, usual, places, empty), columns
 
 
-def _named_columns(body: Body, header: Row, head: list[Row]) -> dict[str, pa.Array]:
+def _named(body: Body, header: Row, head: list[Row]) -> tuple[Shape, list[pa.Array]]:
     names = [_name(cell) for cell in header.cells]
     width = _extent(names)
     # R's write.table has no name at all above its row numbers.
@@ -102,19 +146,16 @@ def _named_columns(body: Body, header: Row, head: list[Row]) -> dict[str, pa.Arr
     longer = all(len(row.cells) > len(names) for row in head)
     if counted and body.grid.may_number_rows and longer and any(_extent(row.cells) > width for row in head):
         names, width = ["", *names], width + 1
-    columns = body.columns(width, len(names))
-    if width > 1:
-        _check_header_is_alone(header, columns, body.line_of)
-    named: dict[str, pa.Array] = {}
-    for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
+    columns = _cells(body, header, width, len(names))
+    shape = Shape(header, body.start, width, len(names), {}, [])
+    for place, (name, column) in enumerate(zip(names, columns, strict=True)):
         if not name and _is_empty(column):
+            shape.empty.append(place)
+        elif not shape.places and name in ("", "Unnamed: 0") and width > 1 and _numbers_rows(column):
             continue
-        if not named and name in ("", "Unnamed: 0") and width > 1 and _numbers_rows(column):
-            continue
-        if (name := name or f"att{number}") in named:
+        elif shape.places.setdefault(name := name or f"att{place + 1}", place) != place:
             raise Fault(f"two columns are named {shown(name)}", header.line)
-        named[name] = column
-    return named
+    return shape, columns
 
 
 def _name(cell: str) -> str:
@@ -137,7 +178,7 @@ def _check_header_is_alone(header: Row, columns: list[pa.Array], line_of: Callab
     raise Fault(f"the header is repeated; leave the line out with {advice}", line)
 
 
-def _check_totals(columns: dict[str, pa.Array], line_of: Callable[[int], int]) -> None:
+def check_totals(columns: dict[str, pa.Array], line_of: Callable[[int], int]) -> None:
     last = [(column, column[-1].as_py()) for column in islice(columns.values(), 50) if len(column) > 2]
     column, cell = next(((column, cell) for column, cell in last if cell.strip(PADDING)), (None, ""))
     if column is not None and _TOTALS.fullmatch(cell.strip(PADDING)) and pc.equal(column, cell).true_count == 1:

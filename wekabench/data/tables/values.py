@@ -11,14 +11,20 @@ import pyarrow.compute as pc
 
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, caution, option, shown
+from wekabench.data.frames import STRINGS
 from wekabench.data.options import Options
-from wekabench.data.slips import lookalike_labels, stray_text
+from wekabench.data.slips import NUMBER, lookalike_labels, stray_text
 from wekabench.data.tables.dates import parse_dates
 from wekabench.data.tables.grid import LITERAL, PADDING
+from wekabench.data.tables.labels import encoded_column, nominal_column, string_column, text_column
 from wekabench.data.tables.numbers import NO_NUMBER, Numerals, matches, numerals
 from wekabench.data.threads import in_order
 
+#: Gives the line of a row, if it is known.
+LineOf = Callable[[int], int | None]
+
 _NO_NUMBER = pa.array(sorted(NO_NUMBER), TEXT)
+_DIGITS = r"(?i)^(\d+|nan)$"
 #: A point that cannot be a thousands mark.
 _SURE_POINT = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\."
 
@@ -37,12 +43,11 @@ class _Undecided:
 
 
 def type_columns(
-    columns: dict[str, pa.Array], options: Options, delimiter: str | None, line_of: Callable[[int], int]
+    columns: dict[str, pa.Array], options: Options, delimiter: str | None, line_of: LineOf
 ) -> dict[str, Any]:
-    """``line_of`` gives the line of a row, for messages."""
-    texts = list(columns.values())
     # Threads repay their start only on long columns.
-    attempts = (in_order if len(texts[0]) > 20_000 else map)(lambda text: _plain_numbers(text, options), texts)
+    apply = in_order if max(map(len, columns.values())) > 20_000 else map
+    attempts = apply(lambda name: plain_numbers(name, columns[name], options), list(columns))
     plain = {name: numbers for name, numbers in zip(columns, attempts, strict=True) if numbers is not None}
     others = {name: _typed(name, text, options, line_of) for name, text in columns.items() if name not in plain}
     shown_marks = set()
@@ -56,24 +61,35 @@ def type_columns(
     for name, column in others.items():
         if isinstance(column, _Undecided):
             decimal = _decimal(name, column, options.decimal, shown_marks, delimiter, line_of)
+            if decimal is None and _asked(name, options) == "numeric":
+                decimal = ","
             text = (column.written if decimal is None else column.numerals.plain(decimal)).take(column.places)
             others[name] = text_column(text) if decimal is None else _as_numbers(text)
     return {name: others[name] if name in others else plain[name] for name in columns}
 
 
-def _plain_numbers(text: pa.Array, options: Options) -> Any:
+def _asked(name: str, options: Options) -> str | None:
+    return (options.types or {}).get(name)
+
+
+def plain_numbers(name: str, text: pa.Array, options: Options) -> Any:
     """The quick way for the commonest kind of column, or None."""
-    markers = options.markers("?", "NA")
+    asked, markers = _asked(name, options), options.markers("?", "NA")
+    if asked != "numeric" and (asked or options.date_format):
+        return None
     try:
         # A cast that fails is slow, so try it on a few values first.
         if len(text) > 500:
             without(text[:100], markers).cast(pa.float64())
-        return None if options.date_format else _as_numbers(without(text, markers))
+        numbers = _as_numbers(text := without(text, markers))
     except pa.ArrowInvalid:
         return None
+    if asked:
+        return np.asarray(text.cast(pa.float64())) if numbers.dtype.kind not in "fi" else numbers
+    return None if _are_codes(text) else numbers
 
 
-def _typed(name: str, text: pa.Array, options: Options, line_of: Callable[[int], int]) -> Any:
+def _typed(name: str, text: pa.Array, options: Options, line_of: LineOf) -> Any:
     encoded = text.dictionary_encode()
     distinct, places = pc.utf8_trim(encoded.dictionary, PADDING), encoded.indices
     if options.missing is None:
@@ -82,27 +98,49 @@ def _typed(name: str, text: pa.Array, options: Options, line_of: Callable[[int],
         distinct = without(distinct, ["", "?"] if _holds_country_codes(distinct) else ["", "?", "NA"])
     else:
         distinct = without(distinct, options.markers())
-        values = pc.utf8_trim(distinct, PADDING + LITERAL)
-    if distinct.null_count == len(distinct):
+        values = without(pc.utf8_trim(distinct, PADDING + LITERAL), [""])
+    asked = _asked(name, options)
+    if distinct.null_count == len(distinct) and asked in (None, "numeric"):
         return np.full(len(text), np.nan)
     if values.null_count < len(values) and matches(values, r"\d|[０-９]|^[+-]?[Ii]nf"):
         try:
-            dates = parse_dates(values, options.date_format)
+            dates = parse_dates(values, options.date_format) if asked in (None, "date") else None
         except Fault as fault:
             raise Fault(f"in {shown(name)}, {fault.cause}", line_of(_first(values.is_valid(), places))) from None
         if dates is not None:
             return dates[places.to_numpy()]
         if found := numerals(values):
-            return _Undecided(found, distinct, places)
-    distinct = _tidy(distinct)
-    column = text_column(text := distinct.take(places))
+            if asked == "numeric" or not (asked or _are_codes(values)):
+                return _Undecided(found, distinct, places)
+            distinct = values
+    if asked == "numeric":
+        return _no_numbers(name, values, places, line_of)
+    # Trimming and tidying may have made two values one.
+    encoded = _tidy(distinct).dictionary_encode()
+    labels, places = encoded.dictionary, encoded.indices.take(places)
+    if asked == "nominal":
+        order = pc.sort_indices(labels.cast(pa.float64())) if matches(labels, NUMBER) else pa.array(range(len(labels)))
+        return nominal_column(labels.take(order), pc.sort_indices(order).cast(pa.int32()).take(places))
+    if asked:
+        return string_column(labels.take(places))
+    column = encoded_column(labels, places)
     if 2 * (len(values) - values.null_count) > len(text) > 2 and _carry_units(values):
         caution(f"{shown(name)} is text, because its numbers carry a unit, as in {shown(values.drop_null()[0])}")
-    elif slip := stray_text(text):
+    elif matches(labels, NUMBER, any_=True) and (slip := stray_text(labels.take(places))):
         caution(f"{shown(name)} {slip}; if that means missing, pass {option('missing', 'TEXT')}")
     elif isinstance(column, pd.Categorical) and (slip := lookalike_labels(column.categories.tolist())):
         caution(f"{shown(name)} {slip}")
     return column
+
+
+def _no_numbers(name: str, values: pa.Array, places: pa.Array, line_of: LineOf) -> Any:
+    """A column that was asked to be numeric, and is not: it is missing throughout, or else refused."""
+    words = pc.invert(pc.match_substring_regex(values, NUMBER)).fill_null(False)
+    if not words.true_count:
+        return np.asarray(values.cast(pa.float64()).take(places))
+    row = _first(words, places)
+    cause = f"{shown(name)} cannot be made numeric, as {shown(values[places[row].as_py()])} is not a number"
+    raise Fault(f"{cause}; if it means missing, pass {option('missing', 'TEXT')}", line_of(row))
 
 
 def _carry_units(values: pa.Array) -> bool:
@@ -126,6 +164,15 @@ def _as_numbers(text: pa.Array) -> Any:
         return text_column(text)
 
 
+def _are_codes(text: pa.Array) -> bool:
+    """Whole numbers of which some have leading zeros, as in 007, name things and measure nothing."""
+    # The cheaper tests come first.
+    if not matches(text[:100], _DIGITS):
+        return False
+    zeros = pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))
+    return bool(zeros.true_count) and matches(text, _DIGITS)
+
+
 def _holds_country_codes(distinct: pa.Array) -> bool:
     """Among US and DE, NA is Namibia or North America."""
     others = without(distinct, ["", "?", "NA", "OK", "NO"]).drop_null()
@@ -136,24 +183,11 @@ def _tidy(text: pa.Array) -> pa.Array:
     """Make one label of spellings that nobody can tell apart, and of true and TRUE."""
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         text = pc.replace_substring(pc.utf8_trim(text, LITERAL), "\xa0", " ")
-        text = pa.array(pd.Series(text, dtype="str").str.normalize("NFC"), TEXT)
+        text = pa.array(pd.Series(text, dtype=STRINGS).str.normalize("NFC"), TEXT)
     if len(text) > 2 and matches(text, "(?i)^(true|false)$"):
         lower = pc.utf8_lower(text)
         return text.take(pc.index_in(lower, lower))
     return text
-
-
-def text_column(text: pa.Array) -> Any:
-    """Labels in order of first appearance, or ``str`` if the column is free text or identifiers."""
-    encoded = text.dictionary_encode()
-    distinct = encoded.dictionary
-    if 2 * len(distinct) > len(text) - text.null_count and (
-        len(distinct) > 100 or 2 * pc.match_substring(distinct, " ").true_count > len(distinct)
-    ):
-        return pd.array(text, dtype="str")
-    return pd.Categorical.from_codes(
-        encoded.indices.fill_null(-1).to_numpy(), pd.Index(pd.array(distinct, dtype="str"))
-    )
 
 
 def _first(distinct_holds: pa.Array, places: pa.Array) -> int:
@@ -167,7 +201,7 @@ def _decimal(
     given: str | None,
     shown_marks: set[str],
     delimiter: str | None,
-    line_of: Callable[[int], int],
+    line_of: LineOf,
 ) -> str | None:
     """The column's decimal mark, or None if it is text after all."""
     text, marks = column.numerals.text, column.numerals.marks

@@ -1,7 +1,9 @@
 """A frame as CSV, TSV or an Excel workbook."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,11 +20,15 @@ from wekabench.data.columns import (
     labels_of,
     numbers_of,
     pick,
+    stored_of,
     strings_of,
 )
 from wekabench.data.faults import Fault, shown
-from wekabench.data.frames import kind_of
-from wekabench.data.lines import as_bytes, as_text, join, join_columns
+from wekabench.data.frames import kind_of, without_attrs
+from wekabench.data.lines import Spread, as_bytes, as_text, join, join_columns
+from wekabench.data.tables.grid import MISSING_PROPERTY, needs_marking
+from wekabench.data.tables.layout import is_word
+from wekabench.data.threads import check_stop
 
 SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 
@@ -46,20 +52,46 @@ def _values(column: "pd.Series[Any]") -> pa.Array:
 
 def _quote(text: pa.Array) -> pa.Array:
     # Beyond what CSV needs: the other delimiters, and whatever would be trimmed or be taken for missing.
-    needed = pc.match_substring_regex(text, r"""[",;|\t\r\n]|^[ ']| $|^(NA|\?)$""")
-    if not needed.true_count:
-        return text
-    return pc.if_else(needed, join('"', pc.replace_substring(text, '"', '""'), '"'), text)
+    needed = pc.match_substring_regex(text, r"""[",;|\t\r\n]|^[ ']| $|^(NA|\?|)$""")
+    return pc.if_else(needed, _quoted(text), text) if needed.true_count else text
 
 
-def delimited_chunks(frame: pd.DataFrame, delimiter: str) -> Iterator[Any]:
+def _quoted(text: pa.Array) -> pa.Array:
+    return join('"', pc.replace_substring(text, '"', '""'), '"')
+
+
+def delimited_chunks(frames: Iterable[pd.DataFrame], delimiter: str) -> Iterator[Any]:
     """The file's bytes, piece by piece."""
-    yield (delimiter.join(_quote(pa.array(column_names(frame), TEXT)).to_pylist()) + "\n").encode()
-    values = (_values(column) for _, column in frame.items())
-    for lines in join_columns([_quote(each) if each.type == TEXT else each for each in values], delimiter, ""):
-        # A row with nothing in it would be skipped as blank.
-        empty = pc.equal(pc.binary_length(lines), frame.shape[1] - 1)
-        yield as_bytes(pc.if_else(empty, join("?", lines), lines) if empty.true_count else lines)
+    for number, frame in enumerate(frames):
+        names = column_names(frame)
+        columns = [_fields(column) for _, column in without_attrs(frame).items()]
+        if not number:
+            yield (delimiter.join(_header(names, columns)) + "\n").encode()
+        for lines in join_columns(columns, delimiter, ""):
+            # A row with nothing in it would be skipped as blank.
+            empty = pc.equal(pc.binary_length(lines), len(names) - 1)
+            yield as_bytes(pc.if_else(empty, join("?", lines), lines) if empty.true_count else lines)
+
+
+def _fields(column: "pd.Series[Any]") -> pa.Array | Spread:
+    if stored_of(column) is not None:
+        return Spread(column, _quote)
+    if kind_of(column) == "nominal":
+        labels, codes = labels_of(column)
+        return pick(_quote(pa.array(labels, TEXT)), codes)
+    return _quote(values) if (values := _values(column)).type == TEXT else values
+
+
+def _header(names: list[str], columns: list[pa.Array | Spread]) -> list[str]:
+    """Names that could pass for a row of data are all quoted, which tells the reader that they are not."""
+    text = pa.array(names, TEXT)
+    fields: list[str] = _quote(text).to_pylist()
+    tops = ((field, column.slice(0, 200)) for field, column in zip(fields, columns, strict=True))
+    if all(map(is_word, names)) and not any(
+        top.type == TEXT and field in top.to_pylist() for field, top in islice(tops, 300)
+    ):
+        return fields
+    return list(_quoted(text).to_pylist())
 
 
 def workbook_bytes(frame: pd.DataFrame, sheet_name: str) -> bytes:
@@ -75,6 +107,13 @@ def workbook_bytes(frame: pd.DataFrame, sheet_name: str) -> bytes:
             sheet = book.add_worksheet(sheet_name)
         except xlsxwriter.exceptions.InvalidWorksheetName as error:
             raise Fault(str(error).rstrip(".")) from error
+        # With the time of writing in it, the same frame would never give the same bytes.
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        texts, marker = {cell for cells in columns for cell in cells if isinstance(cell, str) and cell}, "?"
+        if any(map(needs_marking, texts)):
+            while marker in texts:
+                marker += "?"
+            book.set_custom_property(MISSING_PROPERTY, marker, "text")
         bold, date_format = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         sheet.freeze_panes(1, 0)
         for place, name in enumerate(names):
@@ -83,8 +122,10 @@ def workbook_bytes(frame: pd.DataFrame, sheet_name: str) -> bytes:
             )
             write_text_cell(sheet, 0, place, name, bold)
         for row, cells in enumerate(zip(*columns, strict=True), 1):
+            check_stop()
+            # A row with nothing in it would be skipped as blank.
             if all(cell in (None, "") for cell in cells):
-                sheet.write_string(row, 0, "?")
+                sheet.write_string(row, 0, marker)
             for place, cell in enumerate(cells):
                 if isinstance(cell, str):
                     write_text_cell(sheet, row, place, cell)
