@@ -51,9 +51,9 @@ def columns_of(frame: pd.DataFrame, dtype_kinds: str | None = None) -> "dict[str
 
 
 def arrays_by_name(frame: pd.DataFrame) -> dict[str, Any]:
-    """The attributes by name, each a Series or, if it holds doubles, perhaps a bare array."""
+    """The attributes by name, each a Series or a bare array: of doubles, or with ``stored_cells``."""
     names_of(frame)  # Refuses two of one name.
-    columns = zip(map(str, frame.columns.tolist()), arrays_of(frame), strict=True)
+    columns = zip(map(str, frame.columns.tolist()), arrays_of(frame, bare_sparse=True), strict=True)
     return {name: column for name, column in columns if name != WEIGHT}
 
 
@@ -139,10 +139,10 @@ def decode_column(values: Floats, attribute: Attribute) -> Any:
 
 
 def _encode_column(name: str, column: Any, nominal: bool) -> tuple[Attribute, Any]:
-    if isinstance(column, np.ndarray):
+    if isinstance(column, SparseLabels):
+        return Attribute(name, "nominal", column.dtype.labels, given=column.dtype.labels), column
+    if not isinstance(column, pd.Series):
         return _encode_column(name, pd.Series(column), True) if nominal else (Attribute(name, "numeric"), column)
-    if isinstance(array := column.array, SparseLabels):
-        return Attribute(name, "nominal", array.dtype.labels, given=array.dtype.labels), array
     column = plain_column(column)
     kind = kind_of(column)
     if kind == "relational":

@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api import types
 
 from wekabench.data.labels import label_text as label_text
-from wekabench.data.sparse import SparseLabelsDtype
+from wekabench.data.sparse import SparseLabelsDtype, stored_cells
 from wekabench.errors import DataError
 
 Kind = Literal["numeric", "nominal", "string", "date", "relational"]
@@ -110,14 +109,19 @@ def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(frame, copy=False) if frame.attrs else frame
 
 
-def arrays_of(frame: pd.DataFrame) -> "list[NDArray[np.float64] | pd.Series[Any]]":
-    """The columns in order. Those of doubles are bare arrays, taken out together, which is many times quicker."""
+def arrays_of(frame: pd.DataFrame, *, bare_sparse: bool = False) -> list[Any]:
+    """The columns in order, as Series. Many doubles are bare arrays, taken out together, which is far quicker.
+
+    With ``bare_sparse``, so are the columns that have ``stored_cells``: thousands of Series keep the collector busy.
+    """
     bare = without_attrs(frame)
     doubles = np.array([isinstance(dtype, np.dtype) and dtype == np.float64 for dtype in bare.dtypes.tolist()], bool)
-    if doubles.sum() < 16:
-        return [column for _, column in bare.items()]
+    together = doubles.sum() >= 16
+    rest = bare.take(np.flatnonzero(~doubles), axis=1) if together else bare
+    others = (column.array if bare_sparse and stored_cells(column.array) else column for _, column in rest.items())
+    if not together:
+        return list(others)
     block = iter(bare.take(np.flatnonzero(doubles), axis=1).to_numpy().T)
-    others = (column for _, column in bare.take(np.flatnonzero(~doubles), axis=1).items())
     return [next(block if double else others) for double in doubles.tolist()]
 
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from wekabench.data.frames import kind_of
 from wekabench.data.slips import NUMBER
-from wekabench.data.sparse import stored_cells
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|#")
 #: Patterns for a name's words, in lower case and joined by spaces.
@@ -49,7 +48,7 @@ def find_identifiers(
             continue
         if isinstance(column, np.ndarray):
             kind = "numeric"
-        elif stored_cells(column.array):
+        elif not isinstance(column, pd.Series):  # Sparse, so mostly 0.
             continue
         else:
             kind = kind_of(column)

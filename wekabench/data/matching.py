@@ -162,13 +162,11 @@ def _match(frame: pd.DataFrame, header: Header, hide_target: bool) -> tuple[Tabl
 
 
 def _match_column(column: Any, attribute: Attribute, unknown: list[_Unknown]) -> tuple[Attribute, Any]:
-    if isinstance(column, np.ndarray):
-        if attribute.kind == "numeric":
+    if not isinstance(column, pd.Series):
+        held = ("nominal", column.dtype.labels) if isinstance(column, SparseLabels) else ("numeric", ())
+        if held == (attribute.kind, attribute.labels):
             return attribute, column
         column = pd.Series(column)
-    array = column.array
-    if isinstance(array, SparseLabels) and attribute.kind == "nominal" and array.dtype.labels == attribute.labels:
-        return attribute, array
     column = plain_column(column)
     if attribute.kind == "relational":
         return _match_bags(column, attribute, unknown)

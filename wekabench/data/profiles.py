@@ -32,7 +32,7 @@ class Columns:
                 self.numbers[place] = column
                 continue
             kind = self.kinds[place] = kind_of(column)
-            if stored := stored_cells(column.array):
+            if stored := stored_cells(column):
                 self.sparse[place] = stored
             elif kind == "numeric":
                 self.numbers[place] = np.asarray(doubles_of(column), np.float64)
