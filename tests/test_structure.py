@@ -7,11 +7,25 @@ import pytest
 import wekabench
 from tests.support import ROOT
 
-LAYERS = ["data", "weka", "learners", "study", "analysis", "report", "api", "published", "cli"]
+LAYERS = [
+    "data",
+    "spec",
+    "resampling",
+    "measures",
+    "weka",
+    "ports",
+    "learners",
+    "study",
+    "analysis",
+    "report",
+    "experiments",
+    "api",
+    "cli",
+]
 
 
 def imports(layer):
-    for path in (ROOT / "wekabench" / layer).rglob("*.py"):
+    for path in [*(ROOT / "wekabench" / layer).rglob("*.py"), *(ROOT / "wekabench").glob(f"{layer}.py")]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import):
                 yield from ((path.name, alias.name) for alias in node.names)

@@ -35,8 +35,8 @@ from .errors import DataError as DataError
 from .errors import UsageError as UsageError
 from .errors import WekabenchError as WekabenchError
 from .errors import WekaError as WekaError
-from .experiments.crosscheck import Crosscheck as Crosscheck
-from .experiments.crosscheck import crosscheck as crosscheck
+from .experiments.crosscheck.experiment import Crosscheck as Crosscheck
+from .experiments.crosscheck.experiment import crosscheck as crosscheck
 from .experiments.published.catalogue import dataset as dataset
 from .experiments.published.catalogue import datasets as datasets
 from .weka.settings import configure as configure

@@ -62,13 +62,6 @@ class Spec:
     def parse(text: str) -> "Spec":
         return _parse(text)
 
-    @staticmethod
-    def parse_chain(text: str) -> list["Spec"]:
-        """The specs in ``filter | sampler | classifier``. A bar that no name follows is an option's value."""
-        words = split(text)
-        bars = [n for n, word in enumerate(words[:-1]) if word == "|" and _STARTS_WITH_NAME.match(words[n + 1])]
-        return [Spec.of(words[start + 1 : end]) for start, end in zip([-1, *bars], [*bars, None], strict=True)]
-
     @classmethod
     def of(cls, words: Sequence[str]) -> "Spec":
         if not words:
@@ -101,6 +94,13 @@ class Spec:
     def short_name(self) -> str:
         """The class without its package."""
         return self.name.rpartition(".")[2]
+
+    @property
+    def chain(self) -> list["Spec"]:
+        """The specs in ``filter | sampler | classifier``. A bar that no name follows is an option's value."""
+        words = [self.name, *self.words]
+        bars = [n for n, word in enumerate(words[:-1]) if word == "|" and _STARTS_WITH_NAME.match(words[n + 1])]
+        return [Spec.of(words[start + 1 : end]) for start, end in zip([-1, *bars], [*bars, None], strict=True)]
 
     def get(self, flag: str) -> str | None:
         """An option's value: empty for a bare flag, None if it is absent."""
@@ -153,6 +153,8 @@ class Spec:
 
         A dotted path reaches a nested scheme: ``W.C`` is ``-C`` of the base classifier, ``K.G`` is ``-G`` of ``-K``.
         """
+        if len(chain := self.chain) > 1:
+            return Spec.parse(" | ".join(map(str, [*chain[:-1], chain[-1].set(path, value)])))
         flag, _, inner = path.lstrip("-").partition(".")
         place = next((n for n, (name, _) in enumerate(self.options) if name == flag), len(self.options))
         if inner:

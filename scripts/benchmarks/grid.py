@@ -15,17 +15,18 @@ JOB = "5 × 3 grid, ten small datasets"
 WARM_FITS = """
 import time
 from wekabench.study.arguments import make_plan
+from wekabench.study.options import StudyOptions
 from wekabench.weka.instances import to_java
 from wekabench.weka.specs import build
 
 def fit(work, index):
-    model = build(work.cell.spec)
+    model = build(work.learner.full)
     data = to_java(work.table.take(work.folding.fold(work.table, 0, index).train))
     started = time.perf_counter()
     model.buildClassifier(data)
     return time.perf_counter() - started
 
-cells = make_plan(None).work
+cells = make_plan(None, StudyOptions()).work
 [fit(work, index) for work in cells for index in range(2)]
 print(sum(fit(work, index) for work in cells for index in range(10)))
 """

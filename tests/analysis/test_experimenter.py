@@ -7,8 +7,8 @@ from tests.support import ARFF, weka
 from wekabench.analysis.comparison import compare
 from wekabench.analysis.experimenter import read_experiment
 from wekabench.analysis.tables import CELL
+from wekabench.spec import split
 from wekabench.weka.jvm import java
-from wekabench.weka.options import split
 
 VERDICTS = {1: "better", 0: "not significant", -1: "worse"}
 

@@ -47,12 +47,6 @@ def test_friedman_finds_nothing_where_all_tie():
     assert ours.friedman(np.full((6, 3), 2.0)) == (0, 1)
 
 
-@pytest.mark.parametrize(("alpha", "methods"), [(0.05, 2), (0.05, 15), (0.01, 300), (0.1, 5)])
-def test_the_critical_range_is_the_studentized_one(alpha, methods):
-    expected = stats.studentized_range.isf(alpha, methods, np.inf)
-    assert ours.critical_range(alpha, methods) == pytest.approx(expected, rel=1e-7)
-
-
 def test_folds_that_all_agree_leave_no_doubt():
     test = ours.CorrectedT.of(np.array([[0.0] * 5, [0.25] * 5, [-0.25] * 5]), np.full(3, 0.25))
     assert test.p.tolist() == [1, 0, 0]

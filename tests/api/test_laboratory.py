@@ -9,9 +9,10 @@ from tests import oracle
 from tests.support import ARFF, wekabench
 from wekabench.api.laboratory import balance, curve, diagnose, noise
 from wekabench.experiments.diagnose.tables import bias_variance, distinct_share, independent_error, kappa_errors
-from wekabench.report.laboratory import sections
+from wekabench.experiments.laboratory import sections
 from wekabench.report.page import render
 from wekabench.study.arguments import make_plan
+from wekabench.study.options import StudyOptions
 from wekabench.weka.jvm import java
 
 IRIS, LABOR = ARFF / "iris.arff", ARFF / "labor.arff"
@@ -50,7 +51,7 @@ def test_noise_compares_at_the_same_level():
 def test_keys_cover_noise_and_costs_only_where_they_decide():
     def keys(**study):
         study = {"costs": {"bad": {"good": 2}}, "noise": [10], **study}
-        plan = make_plan(LABOR, classifiers="J48", ensembles="CostSensitiveClassifier", **study)
+        plan = make_plan(LABOR, StudyOptions(classifiers="J48", ensembles="CostSensitiveClassifier", **study))
         return np.array([cell.key for cell in plan.manifest.cells])
 
     assert len(set(keys())) == 4

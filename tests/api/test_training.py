@@ -151,8 +151,3 @@ def test_only_a_model_is_ever_replaced(tmp_path):
     wb.train("J48", wb.read(wb.bundled("iris"))).save(tmp_path / "a.model")
     model.save(tmp_path / "a.model")
     assert "ZeroR" in wb.load_model(tmp_path / "a.model").spec
-
-
-def test_filters_that_reorder_classes_are_refused():
-    with pytest.raises(wb.UsageError, match="reorder or add classes"):
-        wb.train("J48", wb.read(wb.bundled("glass")), filters="ClassOrder -C 1")

@@ -12,11 +12,13 @@ from tests.support import ARFF
 from wekabench.data.dataset import Requirements
 from wekabench.data.frame_tables import encode
 from wekabench.data.table import Attribute, Header, Table
-from wekabench.learners.base import Learner
+from wekabench.learners import registry
+from wekabench.learners.base import Learner, Model
 from wekabench.learners.combiners import Blending
-from wekabench.learners.ensembles import in_ensemble, learner_for
 from wekabench.learners.noise import Noise
+from wekabench.learners.registry import learner_for
 from wekabench.resampling.folds import draw_folds
+from wekabench.spec import Spec
 from wekabench.study.fold import Fit, run_fold
 from wekabench.weka.filters import fit_filters
 from wekabench.weka.jvm import java
@@ -25,19 +27,26 @@ from wekabench.weka.specs import build, resolve
 IRIS, LABOR = ARFF / "iris.arff", ARFF / "labor.arff"
 
 
+def in_ensemble(text, base):
+    return registry.in_ensemble(Spec.parse(text), base)
+
+
 def numbered(y):
     header = Header((Attribute("row", "numeric"), Attribute("y", "nominal", ("a", "b"))), 1)
     return Table(header, np.column_stack([np.arange(len(y)), y]).astype(float), np.ones(len(y)))
 
 
 @dataclass(eq=False)
-class Scripted(Learner):
+class Scripted(Learner, Model):
     """Notes what it is shown. Its nth model is wrong on the rows ``wrong[n]``, and right elsewhere."""
 
     wrong: list = field(default_factory=list)
     trained: list = field(default_factory=list)
     tested: list = field(default_factory=list)
     spec, needs, members = "Scripted", Requirements(), None
+
+    def describe(self):
+        return self.spec
 
     def fit(self, train):
         self.trained.append(train)

@@ -21,6 +21,7 @@ from tests.support import ARFF
 from wekabench.data.frame_tables import encode
 from wekabench.learners.estimator import Estimator
 from wekabench.ports import Bagging, NaiveBayes
+from wekabench.spec import Spec
 
 
 @pytest.fixture(scope="module")
@@ -171,7 +172,9 @@ def test_an_unseeded_estimator_repeats_and_is_left_as_it_was(labor):
 
 
 def test_ensembles_take_wekas_options():
-    nested = Estimator(GaussianNB()).inside("weka.classifiers.meta.Bagging -P 50 -I 3 -num-slots 1 -W AdaBoostM1 -- -Q")
+    nested = Estimator(GaussianNB()).inside(
+        Spec.parse("weka.classifiers.meta.Bagging -P 50 -I 3 -num-slots 1 -W AdaBoostM1 -- -Q")
+    )
     assert (nested.size, nested.estimator.bag_percent, nested.estimator.estimator.resample) == (3, 50, True)
 
 
@@ -187,13 +190,13 @@ def test_ensembles_take_wekas_options():
 )
 def test_other_ensembles_are_refused(ensemble, message):
     with pytest.raises(wb.UsageError, match=message):
-        Estimator(GaussianNB()).inside(ensemble)
+        Estimator(GaussianNB()).inside(Spec.parse(ensemble))
 
 
 @pytest.mark.parametrize("ensemble", ["Bagging", "AdaBoostM1"])
 def test_the_first_members_are_the_smaller_ensemble(ensemble):
     table = table_of(wb.read(ARFF / "diabetes.arff"))
-    learner = Estimator(DecisionTreeClassifier(max_depth=2, max_features=2)).inside(f"{ensemble} -I 5")
+    learner = Estimator(DecisionTreeClassifier(max_depth=2, max_features=2)).inside(Spec.parse(f"{ensemble} -I 5"))
     large = learner.fit(table)
     assert large.members == len(large.member_distributions(table)) == 5
     assert np.array_equal(large.predict(table, 2), learner.resized(2).fit(table).predict(table))
@@ -216,7 +219,7 @@ def test_identity_sees_a_parameter_that_a_repr_would_cut():
 
 def test_a_regressor_is_bagged():
     frame = wb.read(ARFF / "iris.arff").iloc[:, ::-1]
-    found = wb.evaluate(Estimator(Ridge()).inside("Bagging -I 3"), frame, folds=3)
+    found = wb.evaluate(Estimator(Ridge()).inside(Spec.parse("Bagging -I 3")), frame, folds=3)
     assert found.summary["correlation"] > 0.9 and found.members == [3, 3, 3]
 
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from wekabench.learners.fingerprint import fingerprint
+from wekabench.spec import Spec
 
 NOTEBOOK = """
 import functools, threading
@@ -89,11 +90,12 @@ def test_identity_is_the_same_in_another_process_and_needs_no_java():
     ending = """
 from wekabench.learners.estimator import Estimator
 from wekabench.weka import jvm
-print(Estimator(model).inside("Bagging").identity, jvm.is_running())
+from wekabench.spec import Spec
+print(Estimator(model).inside(Spec("Bagging")).identity, jvm.is_running())
 """
     command, environment = [sys.executable, "-c", NOTEBOOK + ending], {**os.environ, "PYTHONHASHSEED": "5"}
     printed = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    assert printed.strip() == f"{Estimator(model_of(NOTEBOOK)).inside('Bagging').identity} False"
+    assert printed.strip() == f"{Estimator(model_of(NOTEBOOK)).inside(Spec('Bagging')).identity} False"
 
 
 def test_a_librarys_version_counts(monkeypatch):

@@ -16,6 +16,7 @@ from wekabench.experiments.published.opitz_maclin import design as opitz_maclin_
 from wekabench.experiments.published.opitz_maclin.conclusions import conclusions, sign_test, sign_tests
 from wekabench.experiments.published.opitz_maclin.design import design, supplied_datasets
 from wekabench.experiments.published.study import Request, figures, study_fields
+from wekabench.study.options import StudyOptions
 
 NO_NOISE = pd.DataFrame(columns=["dataset", "ensemble", "noise", "reduction"])
 
@@ -147,7 +148,7 @@ def test_a_network_gets_no_inputs_for_the_names_of_rows(no_mirror, tmp_path):
     frame.insert(0, "donor", pd.Categorical([f"d{max(row, 3)}" for row in range(150)]))
     path = tmp_path / "splice.arff"
     wb.write(frame, path)
-    plans = plan_of(Request(words=("opitz-maclin", "--full"), data=(path,), offline=True)).plans
+    plans = plan_of(Request(words=("opitz-maclin", "--full"), data=(path,), offline=True, options=StudyOptions())).plans
     assert plans["networks"].manifest.dataset("splice").features == 4
 
 

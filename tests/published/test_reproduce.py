@@ -7,10 +7,11 @@ import pytest
 from typer.testing import CliRunner
 
 import wekabench as wb
+from wekabench.api import reproducing
 from wekabench.api.reproducing import reproduce
 from wekabench.cli.app import app
-from wekabench.experiments.published import slides
 from wekabench.experiments.published.slides import corrected as slides_corrected
+from wekabench.experiments.published.slides import reproduction as slides
 from wekabench.experiments.published.study import study_fields
 
 
@@ -28,7 +29,8 @@ def narrow(monkeypatch, no_mirror):
             kept = [entry for entry in whole["datasets"] if entry["name"] in datasets]
             return whole | {"datasets": kept, "classifiers": classifiers} | fields
 
-        monkeypatch.setattr(module, "study_fields", smaller)
+        for user in (module, reproducing):
+            monkeypatch.setattr(user, "study_fields", smaller)
 
     return cut
 

@@ -10,7 +10,7 @@ import wekabench as wb
 from tests import oracle
 from tests.support import ARFF, weka
 from wekabench.analysis.tables import pooled_repeats
-from wekabench.weka import options
+from wekabench.spec import Spec, split
 from wekabench.weka.jvm import java
 from wekabench.weka.specs import build, resolve
 
@@ -29,7 +29,7 @@ def test_all_fifteen_cells_are_wekas(name, jobs, tmp_path):
     results = wb.run(path, jobs=jobs)
     assert len(results.scores) == 15
     for evidence, (_, scores) in zip(results.evidence.cells(), results.scores.iterrows(), strict=True):
-        scheme, *words = options.split(evidence.cell.spec)
+        scheme, *words = split(evidence.cell.spec)
         printed = weka(scheme, "-t", path, "-x", 10, "-s", 1, "-o", "-v", *words)
         assert pooled_repeats(evidence)[0].confusion.tolist() == oracle.printed_confusion(printed)
         oracle.assert_same_scores(scores, oracle.cross_validate(evidence.cell.spec, path))
@@ -92,7 +92,7 @@ def test_a_size_sweep_equals_separate_fits(spec):
     path, sizes = ARFF / "glass.arff", [1, 2, 7]
     results = wb.run(path, classifiers=[{"spec": spec, "sweep": {"I": sizes}}], ensembles="none", folds=3)
     for size, evidence in zip(sizes, results.evidence.cells(), strict=True):
-        alone = wb.evaluate(options.set_option(spec, "I", size), path, folds=3)
+        alone = wb.evaluate(Spec.parse(spec).set("I", size), path, folds=3)
         for number, fold in enumerate(evidence.folds):
             expected = alone.predictions.filter(like="p_").iloc[fold.test.rows]
             np.testing.assert_array_equal(fold.test.predicted, expected)

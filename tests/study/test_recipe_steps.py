@@ -22,7 +22,7 @@ def test_numeric_undoes_nominal(values):
 
 
 def test_numeric_refuses_words():
-    with pytest.raises(DataError, match=r"step 1 \(numeric\): ColumnRef 'c' has a label that is no number"):
+    with pytest.raises(DataError, match=r"step 1 \(numeric\): Column 'c' has a label that is no number"):
         cooked(FRAME, {"numeric": ["c"]})
 
 

@@ -36,7 +36,7 @@ def test_a_class_off_the_list_is_refused_by_name(make, name, tmp_path):
 
 def test_a_pickle_goes_through_the_list():
     model = wb.WekaClassifier().fit([[0], [1]], [0, 1])
-    model._model.model = in_list(java("java.util.UUID")(1, 2))
+    model._model.classifier.model = in_list(java("java.util.UUID")(1, 2))
     with pytest.raises(wb.DataError, match=r"java\.util\.UUID"):
         pickle.loads(pickle.dumps(model))
 

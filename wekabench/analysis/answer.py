@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from wekabench.analysis.comparison import (
+from wekabench.analysis.tables import CELL
+from wekabench.analysis.tests import (
     BETTER,
     FEWEST_FOLDS,
     FOLD,
@@ -13,12 +14,9 @@ from wekabench.analysis.comparison import (
     TOO_FEW_DATASETS,
     TOO_FEW_FOLDS,
     WORSE,
-    Comparison,
-    compare,
+    Tests,
 )
-from wekabench.analysis.tables import CELL
-from wekabench.learners.ensembles import NONE
-from wekabench.measures.names import method_name
+from wekabench.measures.names import NONE, method_name
 from wekabench.wording import counted, listed
 
 #: With more ensembles than this, they share one sentence.
@@ -26,7 +24,7 @@ _MOST_ENSEMBLES = 4
 _DECIDED = [BETTER, WORSE, NOT_SIGNIFICANT]
 
 
-def findings(comparison: Comparison, scores: pd.DataFrame | None = None) -> list[str]:
+def findings(comparison: Tests, scores: pd.DataFrame | None = None) -> list[str]:
     """A few short paragraphs. Given a study's score table, they also touch on TPR and ROC area."""
     title, scored = comparison.measure.title, comparison.cells.dropna(subset="value")
     if scored.empty:
@@ -39,16 +37,14 @@ def findings(comparison: Comparison, scores: pd.DataFrame | None = None) -> list
     return list(filter(None, [*_across(comparison), *beside, _dataset_by_dataset(comparison), _ranked(comparison)]))
 
 
-def _asides(comparison: Comparison, scores: pd.DataFrame) -> Iterator[str]:
+def _asides(comparison: Tests, scores: pd.DataFrame) -> Iterator[str]:
     """Beside accuracy, what the test across datasets finds in the two scores that a report draws."""
     if comparison.measure.name != "accuracy" or (comparison.across_datasets["verdict"] == TOO_FEW_DATASETS).all():
         return
     no_folds, own = pd.DataFrame(columns=CELL + FOLD), scores[scores["dataset"].isin(comparison.values.index)]
     clauses = []
     for score in ("tpr_macro", "auc_macro"):
-        other = compare(
-            no_folds.assign(**{score: 0.0}), score, scores=own, baseline=comparison.baseline, alpha=comparison.alpha
-        )
+        other = Tests.of(no_folds.assign(**{score: 0.0}), score, comparison.baseline, comparison.alpha, None, own)
         rows = other.across_datasets
         moved = [
             f"{listed(names, most=4)} {'was' if len(names) == 1 else 'were'} significantly {verdict}"
@@ -83,7 +79,7 @@ def show_p(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def rival(comparison: Comparison) -> str:
+def rival(comparison: Tests) -> str:
     """The baseline, for the end of a sentence."""
     if not comparison.within_classifier:
         return comparison.baseline
@@ -94,7 +90,7 @@ def _methods(rows: pd.DataFrame) -> list[str]:
     return list(map(method_name, rows["classifier"], rows["ensemble"]))
 
 
-def _verdicts(comparison: Comparison, rows: pd.DataFrame, column: str, where: str) -> Iterator[str]:
+def _verdicts(comparison: Tests, rows: pd.DataFrame, column: str, where: str) -> Iterator[str]:
     """Who was better and who worse, among rows that each have a verdict."""
     measure = comparison.measure
     by_ensemble = comparison.baseline == NONE and rows["ensemble"].nunique() <= _MOST_ENSEMBLES
@@ -137,14 +133,14 @@ def _too_few_folds(rows: pd.DataFrame) -> str:
     return f"The t-test gives no verdict in {counted(count, 'comparison')} with too few folds: it needs {FEWEST_FOLDS}."
 
 
-def _on_one_dataset(comparison: Comparison, best: str) -> Iterator[str]:
+def _on_one_dataset(comparison: Tests, best: str) -> Iterator[str]:
     rows = comparison.by_dataset
     if len(decided := rows[rows["verdict"].isin(_DECIDED)]):
         yield from _verdicts(comparison, decided, "change", f"On {rows['dataset'].iloc[0]}")
     yield f"{_too_few_folds(rows)} {best} One dataset is too few for a verdict on data in general.".lstrip()
 
 
-def _across(comparison: Comparison) -> Iterator[str]:
+def _across(comparison: Tests) -> Iterator[str]:
     rows, measure, datasets = comparison.across_datasets, comparison.measure, len(comparison.values)
     few = rows["verdict"] == TOO_FEW_DATASETS
     if not few.all():
@@ -174,7 +170,7 @@ def _across(comparison: Comparison) -> Iterator[str]:
     yield " ".join(sentences)
 
 
-def _dataset_by_dataset(comparison: Comparison) -> str:
+def _dataset_by_dataset(comparison: Tests) -> str:
     rows = comparison.by_dataset
     decided = rows[rows["verdict"].isin(_DECIDED)]
     apart = comparison.baseline == NONE and decided["ensemble"].nunique() <= _MOST_ENSEMBLES
@@ -194,7 +190,7 @@ def _dataset_by_dataset(comparison: Comparison) -> str:
     return f"{opening} {_too_few_folds(rows)}".strip()
 
 
-def _ranked(comparison: Comparison) -> str:
+def _ranked(comparison: Tests) -> str:
     ranking, means = comparison.ranking, comparison.ranking.mean_ranks
     if len(means) < 2:
         return ""
@@ -212,7 +208,7 @@ def _ranked(comparison: Comparison) -> str:
     return f"{lead}, significantly ahead of {f'{behind:,}' if behind else 'none'} of the others."
 
 
-def _best(comparison: Comparison, scored: pd.DataFrame) -> str:
+def _best(comparison: Tests, scored: pd.DataFrame) -> str:
     measure = comparison.measure
     means = scored.groupby("method", sort=False)["value"].mean()
     top = str((means * measure.sign).idxmax())

@@ -9,9 +9,8 @@ import pandas as pd
 from wekabench.analysis.tables import CELL
 from wekabench.data.files import read
 from wekabench.errors import DataError
-from wekabench.learners.ensembles import NONE
-from wekabench.measures.names import method_name
-from wekabench.weka.options import shorten
+from wekabench.measures.names import NONE, method_name
+from wekabench.spec import shorten
 
 #: Our names, and the Experimenter's.
 _COLUMNS = {

@@ -36,7 +36,7 @@ def prediction_pieces(evidence: StoredStudy) -> Iterator[pa.Table]:
     for found in evidence.cells():
         for repeat in range(1, len(found.repeats) + 1):
             table = pa.Table.from_pandas(repeat_predictions(found, repeat).reset_index())
-            constant = {name: getattr(found.cell, name) for name in CELL} | {"repeat": repeat, "weight": 1.0}
+            constant = found.cell.names | {"repeat": repeat, "weight": 1.0}
             columns = {name: pa.repeat(value, len(table)) for name, value in constant.items()}
             columns |= zip(table.column_names, table.columns, strict=True)
             arrays = [

@@ -1,13 +1,9 @@
-"""Significance tests on plain arrays.
-
-They rest on ``scipy.special`` alone, because importing ``scipy.stats`` takes longer than drawing a whole report.
-"""
+"""Significance tests on plain arrays: SciPy's, and what it lacks."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy import special
+from scipy import special, stats
 
 from wekabench.data.table import Floats
 
@@ -27,7 +23,7 @@ def differences(scores: Floats, baselines: Floats) -> Floats:
 def ranks(values: Floats) -> Floats:
     """Ranks from 1 for the smallest. Ties share their mean rank."""
     largest = np.abs(values).max(initial=0) or 1
-    return np.asarray(pd.Series(np.round(values / largest, _DIGITS)).rank())
+    return np.asarray(stats.rankdata(np.round(values / largest, _DIGITS)))
 
 
 @dataclass(frozen=True)
@@ -80,16 +76,16 @@ class CorrectedT:
 def wilcoxon(gaps: Floats) -> tuple[float, float]:
     """The signed-rank test: the sum of the signed ranks, and its two-sided p-value. Zeros are dropped."""
     gaps = gaps[gaps != 0]
-    sizes = ranks(np.abs(gaps))
-    signed = float(sizes @ np.sign(gaps))
+    signed = (sizes := ranks(np.abs(gaps))) * np.sign(gaps)
     if len(gaps) > _EXACT_UP_TO:
-        return signed, float(2 * special.ndtr(-abs(signed) / np.sqrt(sizes @ sizes)))
-    # The chance of each sum under random signs. Doubled, tied ranks are whole numbers too.
+        return float(signed.sum()), float(stats.wilcoxon(signed, method="asymptotic").pvalue)
+    if len(gaps) and len(set(sizes)) == len(sizes):
+        return float(signed.sum()), float(stats.wilcoxon(signed, method="exact").pvalue)
+    # SciPy's exact test allows no ties. This is the chance of each sum under random signs; doubled ranks are whole.
     chances = np.ones(1)
     for doubled in (2 * sizes).astype(int):
-        chances = (np.append(chances, np.zeros(doubled)) + np.append(np.zeros(doubled), chances)) / 2
-    smaller_sum = round(sizes.sum() - abs(signed))
-    return signed, min(1.0, float(2 * chances[: smaller_sum + 1].sum()))
+        chances = np.convolve(chances, [0.5, *[0] * (doubled - 1), 0.5])
+    return float(signed.sum()), min(1.0, float(2 * chances[: round(sizes.sum() - abs(signed.sum())) + 1].sum()))
 
 
 def holm(p: Floats) -> Floats:
@@ -102,24 +98,11 @@ def holm(p: Floats) -> Floats:
 
 def friedman(ranked: Floats) -> tuple[float, float]:
     """The chi-squared statistic, corrected for ties, and its p-value. Datasets are rows and methods columns."""
-    methods = ranked.shape[1]
-    centred = ranked - (methods + 1) / 2
-    spread = (centred**2).sum()
-    statistic = float((methods - 1) * (centred.sum(axis=0) ** 2).sum() / spread) if spread else 0.0
-    return statistic, float(special.chdtrc(methods - 1, statistic))
-
-
-def range_tail(q: Floats, methods: int) -> Floats:
-    """The chance that ``methods`` standard normal values span more than ``q``: Nemenyi's test statistic."""
-    z, step = np.linspace(-9, 9, 361, retstep=True)
-    within = (special.ndtr(z) - special.ndtr(z - q[..., None])) ** (methods - 1)
-    return np.asarray(np.clip(1 - methods * step * within @ np.exp(-z * z / 2) / np.sqrt(2 * np.pi), 0, 1))
-
-
-def critical_range(alpha: float, methods: int) -> float:
-    """The span that ``range_tail`` gives the chance ``alpha``."""
-    low, high = 0.0, 20.0
-    while high - low > 1e-10:
-        middle = (low + high) / 2
-        low, high = (middle, high) if range_tail(np.array(middle), methods) > alpha else (low, middle)
-    return high
+    signs = np.sign(np.diff(ranked))
+    if not signs.any():
+        return 0.0, 1.0
+    if ranked.shape[1] > 2:
+        found = stats.friedmanchisquare(*ranked.T)
+    else:  # SciPy wants three methods. For two, the test is one of wins against losses.
+        found = stats.chisquare([(signs > 0).sum(), (signs < 0).sum()])
+    return float(found.statistic), float(found.pvalue)

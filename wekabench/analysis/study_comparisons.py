@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.analysis.comparison import FOLD, Comparison, check_score, compare
+from wekabench.analysis.comparison import Comparison, compare
 from wekabench.analysis.tables import CELL, FACTS, score_of
+from wekabench.analysis.tests import FOLD, check_score
 from wekabench.study.records import DatasetInfo, FoldResult
 from wekabench.study.stored import StoredCell, StoredStudy
 
@@ -23,7 +24,7 @@ def fold_values(cells: Iterable[StoredCell], score: str) -> pd.DataFrame:
         return float(getattr(fold, score)) if score in _TIMES else score_of([fold.test], info, score)
 
     rows = [
-        (found.cell.dataset, found.cell.classifier, found.cell.ensemble, repeat, number, value(fold, found.dataset))
+        (*found.cell.names.values(), repeat, number, value(fold, found.dataset))
         for found in cells
         for repeat, folds in enumerate(found.repeats, 1)
         for number, fold in enumerate(folds, 1)

@@ -8,11 +8,11 @@ import pandas as pd
 
 from wekabench.data.frame_tables import decode_column
 from wekabench.data.table import Attribute
-from wekabench.learners.ensembles import NONE
 from wekabench.measures.costs import cost_scores
-from wekabench.measures.names import Measure
+from wekabench.measures.names import NONE, Measure
+from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled, PooledWithoutClasses
-from wekabench.study.records import DatasetInfo, Predictions, decide
+from wekabench.study.records import DatasetInfo
 from wekabench.study.stored import StoredCell
 
 CELL = ["dataset", "classifier", "ensemble"]
@@ -29,8 +29,7 @@ def pooled_repeats(evidence: StoredCell) -> list[Pooled]:
 
 
 def scores_of(pooled: Pooled, dataset: DatasetInfo) -> dict[str, float]:
-    costs = dataset.tags.get("costs")
-    return pooled.summary if costs is None else pooled.summary | cost_scores(pooled, np.array(costs))
+    return pooled.summary if dataset.costs is None else pooled.summary | cost_scores(pooled, np.array(dataset.costs))
 
 
 def score_of(folds: Sequence[Predictions], dataset: DatasetInfo, score: str) -> float:
@@ -41,10 +40,6 @@ def score_of(folds: Sequence[Predictions], dataset: DatasetInfo, score: str) -> 
 
 def repeat_scores(evidence: StoredCell, score: str) -> list[float]:
     return [score_of([fold.test for fold in repeat], evidence.dataset, score) for repeat in evidence.repeats]
-
-
-def _names(evidence: StoredCell) -> dict[str, Any]:
-    return {name: getattr(evidence.cell, name) for name in CELL}
 
 
 def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
@@ -58,7 +53,7 @@ def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         built = [fold.members for fold in evidence.folds if fold.members is not None]
         members = dict(zip(_MEMBERS, (np.mean(built), min(built), max(built)), strict=True)) if built else {}
         facts = {"status": evidence.status, "members_asked": evidence.cell.size, "reason": evidence.reason}
-        return {**_names(evidence), **scores, **members, **facts, "spec": evidence.cell.spec}
+        return {**evidence.cell.names, **scores, **members, **facts, "spec": evidence.cell.spec}
 
     table = pd.DataFrame(map(row, cells))
     first = [*CELL, FACTS[0], *HEADLINE]
@@ -84,7 +79,7 @@ def fold_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         for repeat, folds in enumerate(evidence.repeats, 1):
             for number, fold in enumerate(folds, 1):
                 yield {
-                    **_names(evidence),
+                    **evidence.cell.names,
                     "repeat": repeat,
                     "fold": number,
                     **scores_of(Pooled.of([fold.test], nominal=bool(evidence.dataset.labels)), evidence.dataset),
@@ -116,7 +111,7 @@ def prediction_table(folds: Sequence[Predictions], target: Attribute) -> pd.Data
     rows, actual, weights, predicted = (
         np.concatenate([getattr(fold, name) for fold in folds]) for name in ("rows", "actual", "weights", "predicted")
     )
-    decided = decide(predicted, bool(target.labels))
+    decided = np.concatenate([fold.decided(bool(target.labels)) for fold in folds])
     columns = {
         "fold": np.repeat(np.arange(1, len(folds) + 1), [len(fold.rows) for fold in folds]),
         "actual": decode_column(actual, target),

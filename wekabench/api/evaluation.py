@@ -8,25 +8,24 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.analysis.tables import confusion_table, per_class_table, prediction_table
+from wekabench.analysis.tables import prediction_table
+from wekabench.api.scored import Scored
 from wekabench.data.dataset import Dataset, Task
 from wekabench.data.frame_tables import decode, encode
 from wekabench.data.frames import DECLARED
 from wekabench.data.table import Table
 from wekabench.learners.base import Learner
 from wekabench.learners.command import weka_command
-from wekabench.learners.ensembles import learner_for
-from wekabench.learners.filtered import with_filters
 from wekabench.measures.scores import Pooled
 from wekabench.study.fold import Fit
 from wekabench.study.holdout import Design, design_test
-from wekabench.study.inputs import Data, as_frame, is_path, target_of
+from wekabench.study.inputs import Data, as_frame, is_path, learner_and_dataset
 from wekabench.study.pool import run_fits
 from wekabench.study.records import FoldResult
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Scored):
     """What ``evaluate`` found. Rates and relative errors are fractions, where Weka prints percentages."""
 
     _learner: Learner
@@ -51,27 +50,12 @@ class Evaluation:
     @property
     def method(self) -> str:
         """How the classifier was tested, in words."""
-        return self._design.method
+        return self._design.resampling.description
 
     @property
     def left_out(self) -> dict[str, str]:
         """The columns that the model did not see, each with the reason."""
         return self._dataset.left_out(self._learner.needs)
-
-    @cached_property
-    def summary(self) -> "pd.Series[float]":
-        """The scores over all test rows: ``accuracy``, ``kappa``, ``mae``, ``tpr_macro``, ``auc_weighted`` and more."""
-        return pd.Series(self._pooled.summary, name="score")
-
-    @cached_property
-    def per_class(self) -> pd.DataFrame:
-        """A row for each class; empty in a regression."""
-        return per_class_table(self._pooled, self._labels) if self._labels else pd.DataFrame()
-
-    @cached_property
-    def confusion(self) -> pd.DataFrame:
-        """Actual classes down, predicted ones across; empty in a regression."""
-        return confusion_table(self._pooled, self._labels) if self._labels else pd.DataFrame()
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -107,7 +91,7 @@ class Evaluation:
         ``test.arff``, which are ``data`` and ``test_data`` written out.
         """
         design = self._design
-        if design.options is None:
+        if design.resampling.weka_options is None:
             return None
         tables = [design.training] if design.test is None else [design.training, design.test]
         paths = self._paths[: len(tables)]
@@ -116,7 +100,7 @@ class Evaluation:
             self._learner,
             design.training,
             paths if as_given else ("data.arff", "test.arff")[: len(tables)],
-            design.options,
+            design.resampling.weka_options,
         )
 
     def _is_file_of(self, path: Path | None, table: Table, frame: pd.DataFrame | None) -> bool:
@@ -150,7 +134,7 @@ def evaluate(
     filters: Any = (),
     task: Task | None = None,
     group: str | int | None = None,
-    keep_identifiers: bool = False,
+    keep_identifiers: bool | None = None,
     jobs: int | None = None,
     read: dict[str, Any] | None = None,
     progress: bool = False,
@@ -178,20 +162,12 @@ def evaluate(
     >>> round(evaluate("J48", wekabench.bundled("iris")).summary["accuracy"], 2)
     0.96
     """
-    learner = with_filters(learner_for(classifier), filters)
-    needs = learner.needs
-    dataset = Dataset.of(
-        as_frame(data, read),
-        needs.tasks,
-        target=target_of(data, target),
-        task=task,
-        group=group,
-        keep_identifiers=keep_identifiers,
+    learner, dataset = learner_and_dataset(
+        classifier, filters, data, read, target, task=task, group=group, keep_identifiers=keep_identifiers
     )
-    dataset.require(needs)
     test_frame = None if test is None else as_frame(test, read)
-    design = design_test(dataset, needs, folds, seed, split, preserve_order, test_frame)
+    design = design_test(dataset, learner.needs, folds, seed, split, preserve_order, test_frame)
     learner.check(design.training)
-    results = run_fits(design.table, [Fit(learner, fold) for fold in design.folds], jobs, progress)
+    results = run_fits(design.table, [Fit(learner, fold) for fold in design.resampling.all_folds()], jobs, progress)
     train_path, test_path = (Path(given) if is_path(given) else None for given in (data, test))
     return Evaluation(learner, dataset, design, results, (train_path, test_path))

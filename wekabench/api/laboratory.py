@@ -1,9 +1,8 @@
 """Experiments on why and when an ensemble helps. Each is a study, stored and resumed as ``run``'s are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -11,31 +10,25 @@ import pandas as pd
 from wekabench.api.results import Results
 from wekabench.api.running import run_plan
 from wekabench.errors import UsageError, suggest
-from wekabench.experiments.balance.tables import balance_summary, class_table
-from wekabench.experiments.curve.tables import curve_summary, curve_table, require_score
-from wekabench.experiments.diagnose.tables import diagnosis_table, pair_table
+from wekabench.experiments.balance.experiment import Balance
+from wekabench.experiments.curve.experiment import Curve
+from wekabench.experiments.diagnose.experiment import Diagnose
+from wekabench.experiments.kind import Kind
 from wekabench.experiments.means import overall
-from wekabench.experiments.noise.tables import noise_summary, noise_table
-from wekabench.learners.ensembles import COST_SENSITIVE, NONE
-from wekabench.learners.sampling import SAMPLERS
+from wekabench.experiments.noise.experiment import Noise
 from wekabench.report.files import write_csv, write_output
 from wekabench.study.arguments import make_plan
-from wekabench.study.definition import EnsembleEntry, Study
-from wekabench.study.plan import Plan
-from wekabench.weka import options
+from wekabench.study.options import StudyOptions, takes_study_options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000)
-LEVELS = (5, 10, 20, 30)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Experiment:
     """What ``curve``, ``noise``, ``diagnose`` or ``balance`` found."""
 
-    name: str
+    _kind: Kind
     #: The study underneath, with its ``scores``, ``changes`` and ``failures``.
     results: Results
     #: The findings in short.
@@ -43,18 +36,13 @@ class Experiment:
     #: The detail: a row for each point, pair of members or class.
     table: pd.DataFrame
 
+    @property
+    def name(self) -> str:
+        return self._kind.name
+
     def chart(self, dataset: str | None = None) -> "Figure":
         """A panel for each classifier on one dataset; unless named, on the mean over all, or else on each."""
-        from wekabench.report import laboratory_charts as charts
-
-        plot, rows = {
-            "curve": (charts.plot_curves, self.table),
-            "noise": (charts.plot_noise, self.table),
-            "diagnose": (charts.plot_kappa_error, self.table),
-            "balance": (charts.plot_balance, self.summary),
-        }[self.name]
-        if self.name == "diagnose" and rows.empty:
-            plot, rows = charts.plot_bias_variance, self.summary
+        plot, rows = self._kind.chart(self.summary, self.table)
         if dataset is not None and dataset not in (names := set(self.summary["dataset"]) | set(rows["dataset"])):
             raise UsageError(f"There is no dataset {dataset!r}; {suggest(dataset, sorted(names))}")
         return plot(overall(rows) if dataset is None else rows[rows["dataset"] == dataset])
@@ -66,35 +54,22 @@ class Experiment:
         return self.summary.to_html(index=False)
 
 
-def _experiment(
-    name: str,
-    data: Any,
-    study: dict[str, Any],
-    tables: Callable[[Results], tuple[pd.DataFrame, pd.DataFrame]],
-    *,
-    defaults: dict[str, Any] | None = None,
-    adjust: Callable[[Study], dict[str, Any]] | None = None,
-    words: Sequence[object] = (),
-    check: Callable[[Plan], None] | None = None,
-) -> Experiment:
-    how = {key: study.pop(key) for key in ("client", "retry_failed", "progress") if key in study}
-    plan = make_plan(
-        data, defaults={"classifiers": ["J48"], **(defaults or {})}, adjust=adjust, command=[name, *words], **study
-    )
-    if check:
-        check(plan)
-    results = run_plan(plan, study.get("out"), **how)
-    found = Experiment(name, results, *tables(results))
-    if study.get("out") is not None:
+def _run(kind: Kind, data: Any, study: dict[str, Any]) -> Experiment:
+    options = StudyOptions.of(study)
+    kind.check(plan := make_plan(data, options, kind))
+    results = run_plan(plan, options)
+    found = Experiment(kind, results, *kind.tables(results.evidence))
+    if options.out is not None:
         from wekabench.report.style import save
 
         write = partial(write_output, results.folder, force=True)
-        write(f"{name}.csv", partial(write_csv, found.table))
-        write(f"{name}_summary.csv", partial(write_csv, found.summary))
-        write(f"{name}.png", partial(save, found.chart()))
+        write(f"{kind.name}.csv", partial(write_csv, found.table))
+        write(f"{kind.name}_summary.csv", partial(write_csv, found.summary))
+        write(f"{kind.name}.png", partial(save, found.chart()))
     return found
 
 
+@takes_study_options
 def curve(
     data: Any = None, *, members: int | Sequence[int] | None = None, score: str | None = None, **study: Any
 ) -> Experiment:
@@ -111,40 +86,11 @@ def curve(
 
     >>> curve(wekabench.bundled("glass"), members=25).summary
     """
-
-    def swept(entry: EnsembleEntry) -> EnsembleEntry:
-        if entry.spec.strip().lower() == NONE or (members is None and "I" in entry.sweep):
-            return entry
-        own = options.get_option(entry.spec, "I") or "50"
-        if not own.isdecimal():
-            raise UsageError(f"The number of members must be a whole number, not {own!r}.")
-        sweep = {**entry.sweep, "I": _sizes(int(own) if members is None else members)}
-        return entry.model_copy(update={"spec": options.set_option(entry.spec, "I", None), "sweep": sweep})
-
-    def adjust(defined: Study) -> dict[str, Any]:
-        ensembles = [swept(entry) for entry in defined.ensembles]
-        if not any("I" in entry.sweep for entry in ensembles):
-            raise UsageError("A curve needs an ensemble, such as Bagging.")
-        return {"ensembles": ensembles, "store": {"training": True, "members": defined.store.members}}
-
-    def tables(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-        table = curve_table(results.evidence, score)
-        return curve_summary(table), table
-
-    asked = [] if members is None else [members] if isinstance(members, int) else members
-    words = [word for size in asked for word in ("--members", size)] + ["--score", score] * bool(score)
-    check = (lambda plan: require_score(score, plan.manifest.datasets)) if score else None
-    return _experiment("curve", data, study, tables, adjust=adjust, words=words, check=check)
+    return _run(Curve(members, score), data, study)
 
 
-def _sizes(members: int | Sequence[int]) -> list[int]:
-    sizes = sorted({*(size for size in SIZES if size < members), members} if isinstance(members, int) else {*members})
-    if not sizes or sizes[0] < 1 or any(size != int(size) for size in sizes):
-        raise UsageError(f"The numbers of members must be whole numbers from 1, not {members}.")
-    return [int(size) for size in sizes]
-
-
-def noise(data: Any = None, *, noise: float | Sequence[float] | None = None, **study: Any) -> Experiment:
+@takes_study_options
+def noise(data: Any = None, **study: Any) -> Experiment:
     """Each ensemble's reduction in error as the training rows get noisier, after Opitz and Maclin (1999).
 
     Args:
@@ -154,16 +100,10 @@ def noise(data: Any = None, *, noise: float | Sequence[float] | None = None, **s
 
     ``summary`` has a column for each level; ``table`` has a row for each dataset, ensemble and level.
     """
-
-    def tables(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-        table = noise_table(results.evidence)
-        return noise_summary(table), table
-
-    return _experiment(
-        "noise", data, {**study, "noise": noise}, tables, adjust=lambda defined: {"noise": defined.noise or LEVELS}
-    )
+    return _run(Noise(), data, study)
 
 
+@takes_study_options
 def diagnose(data: Any = None, **study: Any) -> Experiment:
     """Bias and variance of each classifier and ensemble, and the members' errors and disagreement.
 
@@ -172,16 +112,10 @@ def diagnose(data: Any = None, **study: Any) -> Experiment:
 
     ``summary`` has a row for each cell; ``table`` has the pairs of members in the kappa-error diagram.
     """
-    return _experiment(
-        "diagnose",
-        data,
-        study,
-        lambda results: (diagnosis_table(results.evidence), pair_table(results.evidence)),
-        defaults={"folds": 2, "repeats": 10},
-        adjust=lambda defined: {"store": {"training": defined.store.training, "members": True}},
-    )
+    return _run(Diagnose(), data, study)
 
 
+@takes_study_options
 def balance(data: Any = None, **study: Any) -> Experiment:
     """Compare the remedies for unbalanced classes.
 
@@ -192,16 +126,4 @@ def balance(data: Any = None, **study: Any) -> Experiment:
 
     >>> balance(wekabench.bundled("labor"), costs={"bad": {"good": 5}}).summary
     """
-
-    def adjust(defined: Study) -> dict[str, Any]:
-        if "ensembles" in defined.model_fields_set:
-            return {}
-        costed = all(entry.costs or defined.costs for entry in defined.datasets)
-        smote = ["SMOTE"] * (find_spec("imblearn") is not None)
-        return {"ensembles": [*SAMPLERS, *smote, *[COST_SENSITIVE, f"{COST_SENSITIVE} -M"] * costed]}
-
-    def tables(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
-        table = class_table(results.evidence)
-        return balance_summary(results.evidence, table), table
-
-    return _experiment("balance", data, study, tables, adjust=adjust)
+    return _run(Balance(), data, study)

@@ -2,22 +2,33 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from wekabench.api.running import run_plan
 from wekabench.errors import UsageError, suggest
 from wekabench.experiments.published.diabetes_curve import diabetes_curve
-from wekabench.experiments.published.opitz_maclin import opitz_maclin
 from wekabench.experiments.published.opitz_maclin.design import NAME as OPITZ_MACLIN
 from wekabench.experiments.published.opitz_maclin.design import opitz_maclin_plan
-from wekabench.experiments.published.slides import slides
+from wekabench.experiments.published.opitz_maclin.reproduction import opitz_maclin
 from wekabench.experiments.published.slides.corrected import slides_corrected
-from wekabench.experiments.published.study import HOW_TO_GET, Planned, Reproduction, Request, plan_study, study_fields
+from wekabench.experiments.published.slides.reproduction import slides
+from wekabench.experiments.published.study import (
+    HOW_TO_GET,
+    Planned,
+    Reproduction,
+    Request,
+    Run,
+    plan_study,
+    study_fields,
+)
+from wekabench.study.options import StudyOptions
 
 #: Each study by its words on the command line: its name, then the flags that choose a variant of it.
-STUDIES: dict[tuple[str, ...], Callable[[Request], Reproduction]] = {
+STUDIES: dict[tuple[str, ...], Callable[[Run], Reproduction]] = {
     ("slides",): slides,
     ("slides", "--corrected"): slides_corrected,
     ("diabetes-curve",): diabetes_curve,
@@ -46,8 +57,13 @@ def plan_of(request: Request) -> Planned:
 
 
 def carry_out(request: Request) -> Reproduction:
-    reproduction = STUDIES[request.words](request)
-    if request.out is not None:
+    planned, options = plan_of(request), request.options
+    parts = {
+        place: run_plan(plan, replace(options, out=options.out and Path(options.out, place)))
+        for place, plan in planned.plans.items()
+    }
+    reproduction = STUDIES[request.words](Run(parts, planned.unavailable))
+    if options.out is not None:
         reproduction.save()
     return reproduction
 
@@ -86,10 +102,9 @@ def reproduce(
     '11 of 11 published values match.'
     """
     paths = tuple(map(Path, [data] if isinstance(data, str | Path) else data))
-    words, folder = words_for(name, data=paths, corrected=corrected, full=full), None if out is None else Path(out)
-    done = carry_out(
-        Request(words=words, data=paths, out=folder, offline=offline, jobs=jobs, client=client, progress=progress)
-    )
+    words = words_for(name, data=paths, corrected=corrected, full=full)
+    options = StudyOptions(out=out, jobs=jobs, client=client, progress=progress)
+    done = carry_out(Request(words=words, data=paths, offline=offline, options=options))
     if done.run.unavailable and not offline:
         warnings.warn(" ".join([*done.run.unavailable.values(), HOW_TO_GET]), stacklevel=2)
     done.comparison.attrs["headline"] = done.headline

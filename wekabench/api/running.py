@@ -3,45 +3,20 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from wekabench.api.results import Results
-from wekabench.data.dataset import Task
-from wekabench.learners.costs import Costs
-from wekabench.learners.noise import NoiseIn
 from wekabench.study.arguments import make_plan
 from wekabench.study.folder import completed, preview
+from wekabench.study.options import StudyOptions, takes_study_options
 from wekabench.study.plan import Plan
 
 
-def run(
-    data: Any = None,
-    *,
-    out: str | Path | None = None,
-    classifiers: Any = None,
-    ensembles: Any = None,
-    filters: Any = None,
-    target: str | int | None = None,
-    task: Task | None = None,
-    group: str | int | None = None,
-    keep_identifiers: bool | None = None,
-    read: dict[str, Any] | None = None,
-    noise: float | Sequence[float] | None = None,
-    noise_in: NoiseIn | None = None,
-    costs: Costs | None = None,
-    folds: int | None = None,
-    repeats: int | None = None,
-    seed: int | None = None,
-    time_limit: float | None = None,
-    jobs: int | None = None,
-    client: Any = None,
-    retry_failed: bool = False,
-    progress: bool = True,
-) -> Results:
+@takes_study_options
+def run(data: Any = None, **options: Any) -> Results:
     """Cross-validate each classifier, alone and in each ensemble, on each dataset.
 
     Args:
@@ -72,22 +47,17 @@ def run(
 
     >>> run([wekabench.bundled("iris")], classifiers=["J48"]).changes[["ensemble", "accuracy"]]
     """
-    arguments = {name: value for name, value in locals().items() if name not in _NOT_OF_THE_PLAN}
-    plan = make_plan(**arguments)
-    return run_plan(plan, out, client=client, retry_failed=retry_failed, progress=progress)
+    chosen = StudyOptions.of(options)
+    return run_plan(make_plan(data, chosen), chosen)
 
 
-_NOT_OF_THE_PLAN = ("client", "retry_failed", "progress")
-
-
-def run_plan(
-    plan: Plan, out: str | Path | None, *, client: Any = None, retry_failed: bool = False, progress: bool = True
-) -> Results:
+def run_plan(plan: Plan, options: StudyOptions) -> Results:
+    out = options.out
     folder = Path(tempfile.mkdtemp(prefix="wekabench-") if out is None else out)
     if out is None:
         # Tied to the plan until there are results to tie it to, so that a failed run leaves nothing behind.
         cleanup = weakref.finalize(plan, shutil.rmtree, folder, ignore_errors=True)
-    with completed(plan, folder, client=client, retry=retry_failed, progress=progress) as evidence:
+    with completed(plan, folder, options) as evidence:
         results = Results(evidence)
         if out is None:
             cleanup.detach()
@@ -97,6 +67,8 @@ def run_plan(
     return results
 
 
-def dry_run(data: Any = None, *, out: str | Path, retry_failed: bool = False, **study: Any) -> pd.DataFrame:
+@takes_study_options
+def dry_run(data: Any = None, *, out: str | Path, **options: Any) -> pd.DataFrame:
     """The plan of ``run`` with the same arguments: a row for each cell, with its folds ``done`` and ``to_do``."""
-    return preview(make_plan(data, out=out, **study), Path(out), retry=retry_failed)
+    chosen = StudyOptions.of(options)
+    return preview(make_plan(data, chosen), Path(out), retry=chosen.retry_failed)

@@ -10,24 +10,21 @@ import pandas as pd
 
 from wekabench.data.dataset import Dataset, Task
 from wekabench.data.frame_tables import columns_of, conform, decode_column
-from wekabench.data.table import Floats, Header, Table
+from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
-from wekabench.learners.filtered import resolve_filters, with_filters
-from wekabench.learners.scheme import Scheme
-from wekabench.learners.standalone import fit_standalone
-from wekabench.study.inputs import Data, as_frame, target_of
-from wekabench.study.records import decide
-from wekabench.weka.classifiers import FittedClassifier
-from wekabench.weka.models import read_model, write_model
-from wekabench.weka.options import shorten
-from wekabench.weka.specs import needs_of
+from wekabench.learners.base import Model
+from wekabench.learners.saving import open_model, save_model
+from wekabench.measures.predictions import decide
+from wekabench.spec import Spec, shorten
+from wekabench.study.inputs import Data, as_frame, learner_and_dataset, target_of
+from wekabench.weka.requirements import needs_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TrainedModel:
     """What ``train`` and ``load_model`` give. ``str`` of it is the model as the Explorer shows it."""
 
-    _classifier: FittedClassifier
+    _model: Model
     _header: Header | None
     #: The classifier with all of its options, after any filters.
     spec: str
@@ -55,10 +52,10 @@ class TrainedModel:
         counts as missing. If ``data`` has the target, it comes first as ``actual``; the model never sees it.
         """
         frame, target = as_frame(data, read), self._known_header.target_attribute
-        predicted: Floats = self._classifier.predict(self._table(frame))
+        predicted, moved = self._model.answer(self._table(frame))
         given = columns_of(frame)
         columns = {"actual": given[target.name].array} if target.name in given else {}
-        columns["predicted"] = decode_column(decide(predicted, bool(target.labels)), target)
+        columns["predicted"] = decode_column(decide(predicted, bool(target.labels)) if moved is None else moved, target)
         shares = {f"p_{label}": predicted[:, index] for index, label in enumerate(target.labels)}
         return pd.DataFrame({**columns, **shares}, index=frame.index)
 
@@ -74,11 +71,12 @@ class TrainedModel:
         return {name: labels for name, labels in unknown.items() if labels}
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a file that ``load_model``, the Explorer and Weka's ``-l`` open. A name ending in ``.gz`` compresses.
+        """Write a file that ``load_model`` opens.
 
+        If the model is Weka's throughout, the Explorer and Weka's ``-l`` open it too, and ``.gz`` compresses it.
         An existing model is replaced, whole or not at all. Any other existing file is refused.
         """
-        write_model(Path(path), self._classifier, self._known_header, self.spec)
+        save_model(Path(path), self._model, self._known_header, self.spec)
 
     def _table(self, frame: pd.DataFrame) -> Table:
         return conform(frame.loc[:, frame.columns.map(str) != self.target], self._known_header)
@@ -93,7 +91,7 @@ class TrainedModel:
         return self._header
 
     def __str__(self) -> str:
-        return self._classifier.describe()
+        return (self._model.as_weka() or self._model).describe()
 
     def __repr__(self) -> str:
         return f"<TrainedModel {shorten(self.spec)}>"
@@ -106,10 +104,10 @@ def train(
     target: str | int | None = None,
     filters: Any = (),
     task: Task | None = None,
-    keep_identifiers: bool = False,
+    keep_identifiers: bool | None = None,
     read: dict[str, Any] | None = None,
 ) -> TrainedModel:
-    """Fit a Weka classifier, after any filters, on all of ``data``.
+    """Fit a classifier, after any filters, on all of ``data``.
 
     The arguments are those of ``evaluate``, and the model is the one that ``evaluate(..., test=...)`` tests.
 
@@ -117,22 +115,20 @@ def train(
     >>> model.predict(wekabench.bundled("iris"))["predicted"][0]
     'Iris-setosa'
     """
-    scheme, full_filters = Scheme.of(classifier), resolve_filters(filters)
-    learner = with_filters(scheme, full_filters)
-    needs, frame = learner.needs, as_frame(data, read)
-    dataset = Dataset.of(
-        frame, needs.tasks, target=target_of(data, target), task=task, keep_identifiers=keep_identifiers
+    learner, dataset = learner_and_dataset(
+        classifier, filters, data, read, target, task=task, keep_identifiers=keep_identifiers
     )
-    dataset.require(needs)
-    table = dataset.table(needs)
-    learner.check(table)
-    return TrainedModel(
-        fit_standalone(scheme, full_filters, table), table.header, learner.spec, dataset.left_out(needs)
-    )
+    learner.check(table := dataset.table(learner.needs))
+    return TrainedModel(learner.fit(table), table.header, learner.spec, dataset.left_out(learner.needs))
 
 
 def load_model(
-    path: str | os.PathLike[str], *, header: Data = None, target: str | int | None = None, task: Task | None = None
+    path: str | os.PathLike[str],
+    *,
+    header: Data = None,
+    target: str | int | None = None,
+    task: Task | None = None,
+    trust: bool = False,
 ) -> TrainedModel:
     """Open a model saved by ``TrainedModel.save``, the Explorer or Weka's ``-d``.
 
@@ -144,12 +140,12 @@ def load_model(
             columns and labels in the same order.
         target: The target in ``header``; the last column unless given.
         task: ``"classification"`` or ``"regression"``, where that target allows both.
+        trust: Load an estimator that holds Python code outside the allow-list, such as a class of your own.
     """
-    saved = read_model(Path(path))
-    model = TrainedModel(saved.classifier, saved.header, saved.spec)
-    if saved.header is not None or header is None:
+    model = TrainedModel(*open_model(Path(path), trust=trust))
+    if model._header is not None or header is None:
         return model
-    needs = needs_of(saved.spec)
+    needs = needs_of(Spec.parse(model.spec))
     dataset = Dataset.of(
         as_frame(header), needs.tasks, target=target_of(header, target), task=task, keep_identifiers=True
     )

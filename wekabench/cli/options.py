@@ -14,7 +14,10 @@ Group = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="Keep rows that share this column's value in one fold.")
 ]
 KeepIdentifiers = Annotated[
-    bool, typer.Option("--keep-identifiers", help="Let models see columns that only count or name the rows.")
+    bool | None,
+    typer.Option(
+        "--keep-identifiers/--drop-identifiers", help="Whether models see columns that only count or name the rows."
+    ),
 ]
 Filters = Annotated[
     list[str] | None,
@@ -41,5 +44,8 @@ Repeats = Annotated[int | None, typer.Option(metavar="N", help="Repeats of the c
 Seed = Annotated[int | None, typer.Option(metavar="N", help="The seed that shuffles the rows. [default: 1]")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many to run at once. [default: all cores]")]
 TimeLimit = Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up a fold that takes longer.")]
-Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the folds on this Dask scheduler.")]
+Cluster = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the folds on this Dask scheduler.")
+]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. Finished work there is reused.")]
+Trust = Annotated[bool, typer.Option("--trust", help="Load a model that holds Python code outside the allow-list.")]

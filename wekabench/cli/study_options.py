@@ -4,6 +4,7 @@ import copy
 import functools
 import inspect
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -13,7 +14,8 @@ from wekabench.cli import options
 from wekabench.cli.reading import ReadOption, read_options
 
 Paths = Annotated[
-    list[Path] | None, typer.Argument(help="Data files, folders or one study.toml. [default: ten bundled datasets]")
+    list[Path] | None,
+    typer.Argument(metavar="[PATHS]...", help="Data files, folders or one study.toml. [default: ten bundled datasets]"),
 ]
 Noise = Annotated[
     list[float] | None,
@@ -28,35 +30,35 @@ Costs = Annotated[
 ]
 
 
-def _study(
-    paths: Paths = None,
-    out: options.Out = Path("results"),
-    classifiers: options.Classifiers = None,
-    ensembles: options.Ensembles = None,
-    filters: options.Filters = None,
-    target: options.Target = None,
-    task: options.Task = None,
-    group: options.Group = None,
-    keep_identifiers: options.KeepIdentifiers = False,
-    read: ReadOption = None,
-    noise: Noise = None,
-    noise_in: NoiseIn = None,
-    costs: Costs = None,
-    folds: options.Folds = None,
-    repeats: options.Repeats = None,
-    seed: options.Seed = None,
-    time_limit: options.TimeLimit = None,
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Try failed cells once more.")] = False,
-) -> dict[str, Any]:
-    """The options as arguments of ``wekabench.run``."""
-    given = dict(locals())
-    from wekabench.learners.costs import read_costs
+@dataclass
+class _Flags:
+    data: Paths = None
+    out: options.Out = Path("results")
+    classifiers: options.Classifiers = None
+    ensembles: options.Ensembles = None
+    filters: options.Filters = None
+    target: options.Target = None
+    task: options.Task = None
+    group: options.Group = None
+    keep_identifiers: options.KeepIdentifiers = None
+    read: ReadOption = None
+    noise: Noise = None
+    noise_in: NoiseIn = None
+    costs: Costs = None
+    folds: options.Folds = None
+    repeats: options.Repeats = None
+    seed: options.Seed = None
+    time_limit: options.TimeLimit = None
+    jobs: options.Jobs = None
+    client: options.Cluster = None
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Try failed cells once more.")] = False
 
-    given["data"], given["client"] = given.pop("paths") or None, given.pop("cluster")
-    parsed = {"keep_identifiers": keep_identifiers, "read": read_options(read)}
-    return given | {name: value or None for name, value in (parsed | {"costs": read_costs(costs or ())}).items()}
+    def keywords(self) -> dict[str, Any]:
+        """As the arguments of ``wekabench.run``."""
+        from wekabench.learners.costs import read_costs
+
+        parsed = {"data": self.data, "read": read_options(self.read), "costs": read_costs(self.costs or ())}
+        return vars(self) | {name: value or None for name, value in parsed.items()}
 
 
 def runs_a_study(
@@ -75,12 +77,12 @@ def runs_a_study(
         return parameter.replace(annotation=Annotated[kind, option])
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        shared = {name: one for name, one in inspect.signature(_study).parameters.items() if name not in without}
+        shared = {name: one for name, one in inspect.signature(_Flags).parameters.items() if name not in without}
         _, *own = inspect.signature(command).parameters.values()
 
         @functools.wraps(command)
         def wrapper(**given: Any) -> None:
-            study = _study(**{name: given.pop(name) for name in shared})
+            study = _Flags(**{name: given.pop(name) for name in shared}).keywords()
             command({name: value for name, value in study.items() if name not in without}, **given)
 
         wrapper.__signature__ = inspect.Signature([*map(shown, shared.values()), *own])  # type: ignore[attr-defined]

@@ -1,52 +1,93 @@
 """What every learner and every fitted model can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, ClassVar
 
 from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
+from wekabench.spec import Spec, shorten
+from wekabench.weka.classifiers import FittedClassifier
 
 
-class Model(Protocol):
+class Model(ABC):
+    """A fitted learner. A dataclass of arrays, headers, Weka's objects and other models can be saved as it is."""
+
+    @abstractmethod
     def predict(self, test: Table, size: int | None = None) -> Floats:
         """Shape (rows, classes), in the training header's label order, or (rows, 1) in a regression.
 
         The target column of ``test`` is never looked at. ``size`` uses only an ensemble's first members.
         """
 
+    def answer(self, test: Table, size: int | None = None) -> tuple[Floats, Floats | None]:
+        """``predict``, and the predicted class positions if they may differ from the likeliest."""
+        return self.predict(test, size), None
+
     def member_distributions(self, test: Table) -> list[Floats]:
         """Each member's own ``predict``; empty if there are no such members."""
+        return []
 
     @property
     def members(self) -> int | None:
         """How many members were really built; None if this is no ensemble."""
+        return None
 
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What the fit chose or selected, as plain values that a fold can store."""
+        return {}
+
+    @abstractmethod
     def describe(self) -> str:
         """The model as text."""
+
+    def as_weka(self) -> FittedClassifier | None:
+        """The same model as one Weka classifier, if it is Weka's throughout."""
+        return None
 
 
 class Learner(ABC):
     """An unfitted model. It is immutable and holds no Java object, so it can be shared and pickled."""
 
+    #: What does this part's own arithmetic: ``weka``, ``ports``, ``scikit-learn``, or ``python`` for our own schemes.
+    ENGINE: ClassVar[str] = "python"
+
     @property
     @abstractmethod
     def spec(self) -> str:
-        """The full configuration, for people."""
+        """The full configuration. Unless an estimator is inside, ``learner_for`` reads it back."""
+
+    @property
+    def name(self) -> str:
+        """Without options, for messages."""
+        return shorten(self.spec.partition(" ")[0]).partition("(")[0]
 
     @property
     def identity(self) -> str:
-        """Everything but the data and Weka's version that decides the predictions. The store is keyed by it."""
+        """Everything but the data and the versions that decides the predictions. The store is keyed by it."""
         return self.spec
 
     @property
     @abstractmethod
     def needs(self) -> Requirements: ...
 
+    def parts(self) -> Iterator["Learner"]:
+        """This learner and all inside it."""
+        yield self
+
+    def map_leaves(self, change: Callable[["Learner"], "Learner"]) -> "Learner":
+        """With each innermost learner changed."""
+        return change(self)
+
+    def for_data(self, table: Table) -> "Learner":
+        """With all that depends on the data settled, such as a default that differs in a regression."""
+        return self
+
     @property
-    def interruptible(self) -> bool:
-        """Whether Java's interruption stops a fit. If not, a time limit needs a process of its own."""
+    def takes_weights(self) -> bool:
         return True
 
     @property
@@ -57,8 +98,11 @@ class Learner(ABC):
     def resized(self, size: int) -> "Learner":
         raise UsageError(f"{self.spec} has no number of members to change.")
 
-    def inside(self, ensemble: str) -> "Learner":
-        """This learner as the base of an ensemble that is given as a Weka spec."""
+    def reseeded(self, seed: int) -> "Learner":
+        return self
+
+    def inside(self, ensemble: Spec) -> "Learner":
+        """This learner as the base of one of Weka's ensembles."""
         raise UsageError(f"Weka's {ensemble} cannot be built around {self.spec}.")
 
     def check(self, table: Table) -> None:  # noqa: B027
@@ -70,7 +114,7 @@ class Learner(ABC):
 
 @dataclass(frozen=True)
 class Wrapper(Learner):
-    """A learner that prepares the training data for another, and is otherwise like it."""
+    """A learner that does something around another, and is otherwise like it."""
 
     base: Learner
 
@@ -91,9 +135,18 @@ class Wrapper(Learner):
     def needs(self) -> Requirements:
         return self.base.needs
 
+    def parts(self) -> Iterator[Learner]:
+        yield from (self, *self.base.parts())
+
+    def map_leaves(self, change: Callable[[Learner], Learner]) -> Learner:
+        return replace(self, base=self.base.map_leaves(change))
+
+    def for_data(self, table: Table) -> Learner:
+        return replace(self, base=self.base.for_data(table))
+
     @property
-    def interruptible(self) -> bool:
-        return self.base.interruptible
+    def takes_weights(self) -> bool:
+        return self.base.takes_weights
 
     @property
     def size(self) -> int | None:
@@ -102,7 +155,10 @@ class Wrapper(Learner):
     def resized(self, size: int) -> Learner:
         return replace(self, base=self.base.resized(size))
 
-    def inside(self, ensemble: str) -> Learner:
+    def reseeded(self, seed: int) -> Learner:
+        return replace(self, base=self.base.reseeded(seed))
+
+    def inside(self, ensemble: Spec) -> Learner:
         return replace(self, base=self.base.inside(ensemble))
 
     def check(self, table: Table) -> None:

@@ -1,101 +1,35 @@
 """Ensembles of several different classifiers: Weka's Vote and Stacking, and blending on a hold-out set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import TASKS, Requirements, Task
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner, Model
 from wekabench.learners.command import as_one_scheme
-from wekabench.learners.compatibility import labelled, short_name
+from wekabench.learners.compatibility import joint_needs, labelled
 from wekabench.learners.filtered import Filtered
 from wekabench.learners.flags import SEED, Flag, write_flags
-from wekabench.learners.scheme import Scheme
-from wekabench.weka import options
-
-#: What learns from the members' answers unless ``-M`` says. Weka's own default, ZeroR, would ignore them.
-_META: dict[Task, str] = {"classification": "Logistic", "regression": "LinearRegression"}
+from wekabench.learners.scheme import META, Scheme
+from wekabench.spec import Spec, join
 
 
-def _joint_needs(learners: Sequence[Learner]) -> Requirements:
-    needs = [learner.needs for learner in learners]
-    tasks = TASKS.intersection(*(need.tasks for need in needs))
-    return Requirements(tasks, any(need.text for need in needs), any(need.positions for need in needs))
-
-
-def check_members(name: str, members: Sequence[Learner]) -> None:
-    if len(members) < 2:
-        raise UsageError(f"{name} combines several classifiers; give the study two or more, or add some with -B.")
-    if not _joint_needs(members).tasks:
-        raise UsageError(f"{name} cannot combine {', '.join(map(short_name, members))}: they have no task in common.")
-
-
-def metas(members: Sequence[Learner]) -> list[str]:
-    """The default meta-learner for each task that the members can do."""
-    return [meta for task, meta in _META.items() if task in _joint_needs(members).tasks]
-
-
-def weka_combiner(spec: str, members: Sequence[Learner]) -> Learner:
+def weka_combiner(spec: Spec, members: Sequence[Learner]) -> Learner:
     """Vote or Stacking, with ``members`` ahead of those that ``spec`` has."""
-    name, *words = options.split(spec)
-    full = options.join([name, *(word for member in members for word in ("-B", _weka_spec(name, member))), *words])
-    scheme = Scheme.of(full)
-    if options.scheme_name(scheme.spec) == "Vote" or "-M" in words:
-        return scheme
-    return either([Scheme.of(options.set_option(full, "M", meta)) for meta in metas([scheme])])
+    named = (("B", str(_weka_spec(spec.name, member))) for member in members)
+    return Scheme.of(replace(spec, options=(*named, *spec.options)))
 
 
-def _weka_spec(combiner: str, member: Learner) -> str:
+def _weka_spec(combiner: str, member: Learner) -> Spec:
     if isinstance(member, Filtered):
         return as_one_scheme(member.filters, _weka_spec(combiner, member.base))
     if not isinstance(member, Scheme):
-        raise UsageError(
-            f"Weka's {combiner} takes only Weka's classifiers, not {short_name(member)}; Blending takes any."
-        )
-    return member.spec
-
-
-def either(learners: Sequence[Learner]) -> Learner:
-    """The only learner, or else the first in a classification and the second in a regression."""
-    return learners[0] if len(learners) == 1 else _ByTask(*learners)
-
-
-@dataclass(frozen=True)
-class _ByTask(Learner):
-    classifier: Learner
-    regressor: Learner
-
-    @property
-    def spec(self) -> str:
-        return f"{self.classifier.spec} (in a regression: {self.regressor.spec})"
-
-    @property
-    def identity(self) -> str:
-        return repr((self.classifier.identity, self.regressor.identity))
-
-    @property
-    def needs(self) -> Requirements:
-        return replace(self.classifier.needs, tasks=self.classifier.needs.tasks | self.regressor.needs.tasks)
-
-    @property
-    def interruptible(self) -> bool:
-        return self.classifier.interruptible
-
-    def inside(self, ensemble: str) -> Learner:
-        return _ByTask(self.classifier.inside(ensemble), self.regressor.inside(ensemble))
-
-    def check(self, table: Table) -> None:
-        self._for(table).check(table)
-
-    def fit(self, train: Table) -> Model:
-        return self._for(train).fit(train)
-
-    def _for(self, table: Table) -> Learner:
-        return self.classifier if table.header.labels else self.regressor
+        raise UsageError(f"Weka's {combiner} takes only Weka's classifiers, not {member.name}; Blending takes any.")
+    return member.full
 
 
 @dataclass(frozen=True)
@@ -103,7 +37,8 @@ class Blending(Learner):
     """The members learn from most of the rows, and a meta-learner from their answers for the other ``-P`` percent."""
 
     members: tuple[Learner, ...]
-    meta: Learner
+    #: None until the task is known.
+    meta: Learner | None = None
     percent: float = 30.0
     seed: int = 1
 
@@ -112,25 +47,42 @@ class Blending(Learner):
     @property
     def spec(self) -> str:
         members = (word for member in self.members for word in ("-B", member.spec))
-        return f"{write_flags(self, self.FLAGS)} {options.join(['-M', self.meta.spec, *members])}"
+        return f"{write_flags(self, self.FLAGS)} {join(['-M', self.meta.spec] if self.meta else [])} {join(members)}"
 
     @property
     def identity(self) -> str:
-        return repr((write_flags(self, self.FLAGS), [learner.identity for learner in (self.meta, *self.members)]))
+        return repr((str(write_flags(self, self.FLAGS)), [learner.identity for learner in self._learners]))
 
     @property
     def needs(self) -> Requirements:
-        return _joint_needs([*self.members, self.meta])
+        return joint_needs([learner.needs for learner in self._learners])
 
     @property
-    def interruptible(self) -> bool:
-        return all(learner.interruptible for learner in (self.meta, *self.members))
+    def _learners(self) -> tuple[Learner, ...]:
+        return self.members if self.meta is None else (self.meta, *self.members)
+
+    def parts(self) -> Iterator[Learner]:
+        yield from (self, *(part for learner in self._learners for part in learner.parts()))
+
+    def map_leaves(self, change: Callable[[Learner], Learner]) -> Learner:
+        return replace(self, members=tuple(member.map_leaves(change) for member in self.members))
+
+    def for_data(self, table: Table) -> Learner:
+        members = tuple(member.for_data(table) for member in self.members)
+        return replace(
+            self,
+            members=members,
+            meta=(self.meta or Scheme.of(META["classification" if table.header.labels else "regression"])).for_data(
+                table
+            ),
+        )
 
     def check(self, table: Table) -> None:
         for member in self.members:
             member.check(table)
 
     def fit(self, train: Table) -> "BlendedModel":
+        assert self.meta is not None
         kept, held = self.split(train)
         models = [member.fit(kept) for member in self.members]
         labels = train.header.labels or ("",)
@@ -155,7 +107,7 @@ def _answers(models: Sequence[Model], header: Header, table: Table) -> Table:
 
 
 @dataclass(frozen=True, eq=False)
-class BlendedModel:
+class BlendedModel(Model):
     models: Sequence[Model]
     #: Of the meta-learner's data.
     header: Header

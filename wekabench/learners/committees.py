@@ -11,16 +11,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
-from wekabench.learners.base import Learner, Model, Wrapper
-from wekabench.learners.compatibility import classifying, labelled
-from wekabench.learners.flags import SEED, Flag, write_flags
-from wekabench.learners.scheme import Scheme
+from wekabench.learners.base import Learner, Model
+from wekabench.learners.compatibility import labelled
+from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
 from wekabench.resampling.folds import draw_folds
-from wekabench.weka import options
-from wekabench.weka.specs import has_seed
+from wekabench.spec import Spec
 
 #: Members' answers for as long as the rows live, so that a curve does not ask again at each size.
 _answers: WeakKeyDictionary[Table, WeakKeyDictionary["CommitteeModel", list[Floats]]] = WeakKeyDictionary()
@@ -34,7 +31,7 @@ def ballots(predicted: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class CommitteeModel:
+class CommitteeModel(Model):
     title: str
     models: Sequence[Model]
     weights: Sequence[float]
@@ -70,26 +67,13 @@ class CommitteeModel:
         return "\n\n".join([self.title, *parts])
 
 
-def _reseeded(learner: Learner, seed: int) -> Learner:
-    """As in Weka's ensembles, a member that has a seed gets one of its own."""
-    if isinstance(learner, Wrapper):
-        return replace(learner, base=_reseeded(learner.base, seed))
-    if isinstance(learner, Scheme) and has_seed(learner.spec):
-        return Scheme(options.set_option(learner.spec, "S", seed))
-    return learner
-
-
 @dataclass(frozen=True)
-class Committee(Wrapper):
+class Committee(FlaggedWrapper):
     count: int = 10
     seed: int = 1
     average: bool = False
 
     FLAGS: ClassVar[dict[str, Flag]] = {"-I": Flag("count", int, 1, 100_000), "-S": SEED, "-A": Flag("average", bool)}
-
-    @property
-    def step(self) -> str:
-        return write_flags(self, self.FLAGS)
 
     @property
     def size(self) -> int:
@@ -98,7 +82,7 @@ class Committee(Wrapper):
     def resized(self, size: int) -> Learner:
         return replace(self, count=size)
 
-    def inside(self, ensemble: str) -> Learner:
+    def inside(self, ensemble: Spec) -> Learner:
         return Learner.inside(self, ensemble)
 
     def fit(self, train: Table) -> CommitteeModel:
@@ -112,14 +96,14 @@ class Committee(Wrapper):
         """Members without end, each with the weight of its vote."""
 
     def _member(self, train: Table, random: np.random.RandomState) -> Model:
-        return _reseeded(self.base, int(random.randint(2**31 - 1))).fit(train)
+        """As in Weka's ensembles, a member that has a seed gets one of its own."""
+        seed = int(random.randint(2**31 - 1))
+        return self.base.reseeded(seed).fit(train)
 
 
 @dataclass(frozen=True)
-class _Resampling(Committee):
-    @property
-    def needs(self) -> Requirements:
-        return classifying(self.base.needs)
+class _Drawing(Committee):
+    CLASSIFIES = True
 
     def _trial(self, train: Table, chances: Floats, random: np.random.RandomState) -> tuple[Model, NDArray[np.bool_]]:
         """A member fitted on rows drawn with replacement, and the training rows that it gets wrong."""
@@ -129,7 +113,7 @@ class _Resampling(Committee):
 
 
 @dataclass(frozen=True)
-class Arcing(_Resampling):
+class Arcing(_Drawing):
     """Breiman's arc-x4: a row that m members have got wrong is drawn in proportion to 1 + m⁴. Votes are equal."""
 
     def _members(self, train: Table, random: np.random.RandomState) -> Iterator[tuple[Model, float]]:
@@ -141,7 +125,7 @@ class Arcing(_Resampling):
 
 
 @dataclass(frozen=True)
-class AdaBoosting(_Resampling):
+class AdaBoosting(_Drawing):
     """Ada-Boosting as Opitz and Maclin (1999) ran it: by resampling, and never stopping early.
 
     A member with error e votes with weight log((1 - e) / e). With error 0 the weight is 3, with 0.5 or more it is

@@ -1,17 +1,15 @@
 """Which base classifiers a scheme can take."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
-from wekabench.data.dataset import Requirements, Task
+from wekabench.data.dataset import TASKS, Requirements, Task
 from wekabench.data.table import Table
 from wekabench.errors import DataError, UsageError
-from wekabench.learners.base import Learner, Wrapper
-from wekabench.learners.flags import without_base
+from wekabench.learners.base import Learner
 from wekabench.learners.scheme import Scheme
-from wekabench.weka import options
-from wekabench.weka.specs import has_seed
+from wekabench.weka.registry import has
 
 #: The task that each of these Weka schemes sets its members, whatever its own task is.
 _MEMBER_TASKS: dict[str, Task] = {
@@ -25,41 +23,28 @@ _MEMBER_TASKS: dict[str, Task] = {
 }
 
 
-def short_name(learner: Learner) -> str:
-    """The learner without its options, for messages."""
-    name = options.scheme_name(learner.spec) if isinstance(learner, Scheme) else learner.spec.partition(" ")[0]
-    return options.shorten(name).partition("(")[0]
-
-
 def require_task(scheme: str, base: Learner, task: Task) -> None:
     if task not in base.needs.tasks:
         raise UsageError(
-            f"{scheme} needs a base that can do {task}, such as DecisionStump or REPTree; {short_name(base)} cannot."
+            f"{scheme} needs a base that can do {task}, such as DecisionStump or REPTree; {base.name} cannot."
         )
-
-
-def classifying(needs: Requirements) -> Requirements:
-    return replace(needs, tasks=needs.tasks & {"classification"})
 
 
 def check_bases(learner: Learner) -> None:
     """Refuse a Weka ensemble whose base would make every fit fail."""
-    if isinstance(learner, Wrapper):
-        check_bases(learner.base)
-    if not isinstance(learner, Scheme):
-        return
-    name = options.scheme_name(learner.spec)
-    if name not in (*_MEMBER_TASKS, "RandomCommittee") or not (inner := without_base(learner.spec)[1]):
-        return
-    base = Scheme(inner)
-    if name in _MEMBER_TASKS:
-        require_task(name, base, _MEMBER_TASKS[name])
-    elif not has_seed(inner):
-        raise UsageError(
-            "RandomCommittee's members differ only by seed, so it needs a base that has one, "
-            f"such as RandomTree or MultilayerPerceptron; {short_name(base)} has none."
-        )
-    check_bases(base)
+    for spec in (spec for part in learner.parts() if isinstance(part, Scheme) for spec in part.full.walk()):
+        if (base := spec.child("W")) and spec.short_name in _MEMBER_TASKS:
+            require_task(spec.short_name, Scheme(base), _MEMBER_TASKS[spec.short_name])
+        elif base and spec.short_name == "RandomCommittee" and not has(base, "seed"):
+            raise UsageError(
+                "RandomCommittee's members differ only by seed, so it needs a base that has one, "
+                f"such as RandomTree or MultilayerPerceptron; {base.short_name} has none."
+            )
+
+
+def joint_needs(needs: Sequence[Requirements]) -> Requirements:
+    tasks = TASKS.intersection(*(need.tasks for need in needs))
+    return Requirements(tasks, any(need.text for need in needs), any(need.positions for need in needs))
 
 
 def labelled(train: Table) -> Table:

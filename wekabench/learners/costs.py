@@ -7,13 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError, suggest
-from wekabench.learners.base import Learner, Model, Wrapper
-from wekabench.learners.compatibility import classifying
-from wekabench.learners.flags import SEED, Flag, write_flags
-from wekabench.weka import options
+from wekabench.learners.base import Learner, Model
+from wekabench.learners.flags import SEED, Flag, FlaggedWrapper, read_flags, write_flags
+from wekabench.spec import Spec, join
 
 #: ``costs[actual][predicted]``. Any other mistake costs 1, and a right answer 0.
 Costs = Mapping[str, Mapping[str, float]]
@@ -55,7 +53,7 @@ def cost_matrix(costs: Costs, labels: Sequence[str]) -> Floats:
 
 
 @dataclass(frozen=True)
-class CostSensitiveClassifier(Wrapper):
+class CostSensitiveClassifier(FlaggedWrapper):
     """Reweights the training rows by cost or, with ``-M``, predicts the class of least expected cost."""
 
     costs: Costs
@@ -63,15 +61,21 @@ class CostSensitiveClassifier(Wrapper):
     seed: int = 1
 
     FLAGS: ClassVar[dict[str, Flag]] = {"-M": Flag("least_expected", bool), "-S": SEED}
+    CLASSIFIES, ENGINE = True, "weka"
+
+    @classmethod
+    def of(cls, spec: Spec, base: Learner, costs: Costs | None = None) -> Learner:
+        fields = read_flags(spec, {**cls.FLAGS, "-cost": Flag("costs", tuple)})
+        if not (costs := read_costs(fields.pop("costs", ())) or costs):
+            raise UsageError(
+                f"{spec.name} needs costs: the study's, or its own as in '{spec.name} -cost sick:healthy=5'."
+            )
+        return cls(base, costs, **fields)
 
     @property
     def step(self) -> str:
-        costs = options.join([word for text in sorted(cost_texts(self.costs)) for word in ("-cost", text)])
+        costs = join([word for text in sorted(cost_texts(self.costs)) for word in ("-cost", text)])
         return f"{write_flags(self, self.FLAGS)} {costs}"
-
-    @property
-    def needs(self) -> Requirements:
-        return classifying(self.base.needs)
 
     @property
     def size(self) -> None:
@@ -86,4 +90,4 @@ class CostSensitiveClassifier(Wrapper):
     def _scheme(self, table: Table) -> Learner:
         rows = cost_matrix(self.costs, table.header.labels).tolist()
         matrix = f"[{'; '.join(' '.join(map(repr, row)) for row in rows)}]"
-        return self.base.inside(options.set_option(write_flags(self, self.FLAGS), "cost-matrix", matrix))
+        return self.base.inside(write_flags(self, self.FLAGS).set("cost-matrix", matrix))

@@ -17,7 +17,7 @@ from wekabench.data.frame_tables import decode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Attribute, Floats, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.learners.base import Learner
+from wekabench.learners.base import Learner, Model
 from wekabench.learners.fingerprint import fingerprint
 from wekabench.ports import introspection
 from wekabench.ports.columns import Coding, label_counts
@@ -35,6 +35,8 @@ class Estimator(Learner):
     One that deals with nominal columns itself gets the frame. Any other gets numbers: labels as indicators and,
     unless it takes NaN, missing values replaced by the training fold's means and modes.
     """
+
+    ENGINE = "scikit-learn"
 
     def __init__(self, estimator: Any) -> None:
         if isinstance(estimator, type):
@@ -71,8 +73,8 @@ class Estimator(Learner):
         )
 
     @property
-    def interruptible(self) -> bool:
-        return False
+    def takes_weights(self) -> bool:
+        return bool(introspection.weight_keywords(self.estimator))
 
     @property
     def size(self) -> int | None:
@@ -83,12 +85,12 @@ class Estimator(Learner):
             return super().resized(size)
         return Estimator(sklearn.clone(self.estimator).set_params(n_estimators=size))
 
-    def inside(self, ensemble: str) -> "Estimator":
-        return Estimator(ensemble_around(Spec.parse(ensemble), self.estimator))
+    def inside(self, ensemble: Spec) -> "Estimator":
+        return Estimator(ensemble_around(ensemble, self.estimator))
 
     def check(self, table: Table) -> None:
         label_counts(table.header)
-        if (table.weights != 1).any() and not introspection.weight_keywords(self.estimator):
+        if (table.weights != 1).any() and not self.takes_weights:
             raise UsageError(f"{self._name} takes no row weights, and the data has some; drop its column {WEIGHT}.")
 
     def fit(self, train: Table) -> "FittedEstimator":
@@ -135,7 +137,7 @@ def _coding(estimator: Any, train: Table) -> Coding | None:
 
 
 @dataclass(frozen=True, eq=False)
-class FittedEstimator:
+class FittedEstimator(Model):
     model: Any
     #: None if the model gets frames.
     coding: Coding | None

@@ -4,45 +4,52 @@ Weka's FilteredClassifier is not used: it overwrites the seed of the classifier 
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wekabench.data.dataset import Requirements, text_columns
-from wekabench.data.frame_tables import conform, decode, encode
+from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Header, Rows, Table
 from wekabench.errors import UsageError, WekaError
 from wekabench.learners.base import Learner, Model, Wrapper
+from wekabench.learners.compatibility import joint_needs
+from wekabench.spec import Spec
+from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter, fit_filters
-from wekabench.weka.options import scheme_name
-from wekabench.weka.references import file_checksums
-from wekabench.weka.specs import needs_of, resolve
+from wekabench.weka.models import behind_filters
+from wekabench.weka.requirements import file_checksums, needs_of
+from wekabench.weka.specs import resolve
 
 _ADVICE = "so it cannot run inside each fold; apply it once beforehand, with apply_filters or a dataset's recipe."
 #: All the cells of a dataset share its filters, which need trying only once.
-_tried: WeakKeyDictionary[Table, dict[tuple[str, ...], Table]] = WeakKeyDictionary()
+_tried: WeakKeyDictionary[Table, dict[tuple[Spec, ...], Table]] = WeakKeyDictionary()
 
 
-def resolve_filters(filters: Any) -> tuple[str, ...]:
+def resolve_filters(filters: Any) -> tuple[Spec, ...]:
     """One filter or several, as full specs."""
     many = isinstance(filters, Iterable) and not isinstance(filters, str)
     return tuple(resolve(spec, "filter") for spec in (filters if many else [filters]))
 
 
 def with_filters(learner: Learner, filters: Any) -> Learner:
-    full_specs = resolve_filters(filters)
-    return Filtered(learner, full_specs) if full_specs else learner
+    if not (specs := resolve_filters(filters)):
+        return learner
+    return (
+        Filtered(learner.base, specs + learner.filters) if isinstance(learner, Filtered) else Filtered(learner, specs)
+    )
 
 
 @dataclass(frozen=True)
 class Filtered(Wrapper):
-    filters: tuple[str, ...]
+    filters: tuple[Spec, ...]
+    ENGINE = "weka"
 
     @property
     def step(self) -> str:
-        return " | ".join(self.filters)
+        return " | ".join(map(str, self.filters))
 
     @property
     def identity(self) -> str:
@@ -50,8 +57,7 @@ class Filtered(Wrapper):
 
     @property
     def needs(self) -> Requirements:
-        every = [self.base.needs, *map(needs_of, self.filters)]
-        return Requirements(every[0].tasks, any(need.text for need in every), any(need.positions for need in every))
+        return replace(joint_needs([self.base.needs, *map(needs_of, self.filters)]), tasks=self.base.needs.tasks)
 
     def check(self, table: Table) -> None:
         tried = _tried.setdefault(table, {})
@@ -61,46 +67,64 @@ class Filtered(Wrapper):
 
     def fit(self, train: Table) -> "FilteredModel":
         chain, filtered = fit_filters(self.filters, train)
+        # Weka's own filters tidy up for the learner, so that a model that is Weka's throughout needs no Python.
+        unused = {a.name for a in train.header.attributes if a.placeholder and not self.base.needs.positions}
+        filtered = _extend(chain, "Remove", [name in unused for name in filtered.header.names], filtered)
+        text = [a.kind == "string" and not self.base.needs.text for a in filtered.header.attributes]
+        filtered = _extend(chain, "StringToNominal", text, filtered)
         positions = _label_positions(train.header, filtered.header, self.filters[-1])
-        placeholders = {a.name for a in train.header.attributes if a.placeholder and not self.base.needs.positions}
-        kept = [index for index, name in enumerate(filtered.header.names) if name not in placeholders]
-        filtered = filtered.select(kept) if placeholders else filtered
-        if not self.base.needs.text and any(a.kind == "string" for a in filtered.header.attributes):
-            frame = decode(filtered)
-            filtered = encode(frame, filtered.header.target_attribute.name, nominal=text_columns(frame))
-        return FilteredModel(chain, filtered.header, positions, self.base.fit(filtered))
+        return FilteredModel(self.base.fit(filtered), chain, positions, filtered.header.labels == train.header.labels)
+
+
+def _extend(chain: list[FittedFilter], name: str, chosen: list[bool], table: Table) -> Table:
+    """Add a filter on the chosen columns, if there are any."""
+    if any(chosen):
+        columns = ",".join(map(str, np.flatnonzero(chosen) + 1))
+        added, table = fit_filters(resolve_filters(f"unsupervised.attribute.{name} -R {columns}"), table)
+        chain += added
+    return table
 
 
 @dataclass(frozen=True, eq=False)
-class FilteredModel:
+class FilteredModel(Model):
+    base: Model
     chain: Sequence[FittedFilter]
-    #: What the inner model was trained on.
-    header: Header
     #: For each original label, its position among the filtered ones.
     positions: Rows
-    model: Model
+    same_classes: bool
 
     def predict(self, test: Table, size: int | None = None) -> Floats:
-        return self._by_label(self.model.predict(self._filtered(test), size))
+        return self.answer(test, size)[0]
+
+    def answer(self, test: Table, size: int | None = None) -> tuple[Floats, Floats | None]:
+        predicted, moved = self.base.answer(self._filtered(test), size)
+        if moved is not None:
+            moved = np.where(np.isin(moved, self.positions), (moved[:, None] == self.positions).argmax(axis=1), np.nan)
+        return self._by_label(predicted), moved
 
     def member_distributions(self, test: Table) -> list[Floats]:
-        return [self._by_label(found) for found in self.model.member_distributions(self._filtered(test))]
+        return [self._by_label(found) for found in self.base.member_distributions(self._filtered(test))]
 
     @property
     def members(self) -> int | None:
-        return self.model.members
+        return self.base.members
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return self.base.chosen
 
     def describe(self) -> str:
-        return self.model.describe()
+        return self.base.describe()
+
+    def as_weka(self) -> FittedClassifier | None:
+        inner = self.base.as_weka() if self.same_classes else None  # Weka matches classes by position.
+        return inner and behind_filters(self.chain, inner)
 
     def _filtered(self, test: Table) -> Table:
-        test = test.with_y(np.nan)
-        for step in self.chain:
-            test = _apply_to_all(step, test)
-        return test if test.header is self.header else conform(decode(test), self.header)
+        return reduce(lambda table, step: _apply_to_all(step, table), self.chain, test.with_y(np.nan))
 
     def _by_label(self, predicted: Floats) -> Floats:
-        if not len(self.positions):
+        if self.same_classes:
             return predicted
         mapped = predicted[:, self.positions]
         if len(self.positions) < predicted.shape[1]:  # A filter added labels, which no row has.
@@ -109,7 +133,7 @@ class FilteredModel:
         return mapped
 
 
-def _try_filters(filters: Sequence[str], table: Table) -> Table:
+def _try_filters(filters: Sequence[Spec], table: Table) -> Table:
     """Filter all rows with their classes showing, to see whether test rows would be lost or classes changed."""
     for spec in filters:
         try:
@@ -121,7 +145,7 @@ def _try_filters(filters: Sequence[str], table: Table) -> Table:
         known = ~np.isnan(table.y)
         expected = positions[table.y[known].astype(np.intp)] if len(positions) else table.y[known]
         if not np.array_equal(passed.y[known], expected):
-            raise UsageError(f"{scheme_name(spec)} changes the target's values, {_ADVICE}")
+            raise UsageError(f"{spec.short_name} changes the target's values, {_ADVICE}")
         table = fitted
     return table
 
@@ -129,15 +153,15 @@ def _try_filters(filters: Sequence[str], table: Table) -> Table:
 def _apply_to_all(step: FittedFilter, test: Table) -> Table:
     passed = step.apply(test)
     if len(passed) != len(test):
-        raise UsageError(f"{scheme_name(step.full_spec)} would drop test rows, {_ADVICE}")
+        raise UsageError(f"{step.spec.short_name} would drop test rows, {_ADVICE}")
     return passed
 
 
-def _label_positions(before: Header, after: Header, spec: str) -> Rows:
+def _label_positions(before: Header, after: Header, spec: Spec) -> Rows:
     if after.target is None:
-        raise UsageError(f"{scheme_name(spec)} removes the target, {_ADVICE}")
+        raise UsageError(f"{spec.short_name} removes the target, {_ADVICE}")
     if after.target_attribute.kind != before.target_attribute.kind:
-        raise UsageError(f"{scheme_name(spec)} changes the target's type, {_ADVICE}")
+        raise UsageError(f"{spec.short_name} changes the target's type, {_ADVICE}")
     if not set(before.labels) <= set(after.labels):
-        raise UsageError(f"{scheme_name(spec)} merges or renames classes, {_ADVICE}")
+        raise UsageError(f"{spec.short_name} merges or renames classes, {_ADVICE}")
     return np.array([after.labels.index(label) for label in before.labels], dtype=np.intp)

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
+from wekabench.data.dataset import CLASSIFICATION, Requirements
 from wekabench.errors import UsageError
-from wekabench.weka import options
+from wekabench.learners.base import Learner, Wrapper
+from wekabench.learners.compatibility import require_task
+from wekabench.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -37,38 +40,48 @@ class Flag:
 SEED = Flag("seed", int)
 
 
-def read_flags(spec: str, flags: Mapping[str, Flag]) -> dict[str, Any]:
+def read_flags(spec: Spec, flags: Mapping[str, Flag]) -> dict[str, Any]:
     """The fields that a spec sets."""
-    name, *rest = options.split(spec)
     fields: dict[str, Any] = {}
-    words = iter(rest)
-    for word in words:
+    for name, text in spec.options:
+        word = f"-{name}" if name else str(text)
         if (flag := flags.get(word)) is None:
-            raise UsageError(f"{name} has no option {word!r}; it takes {', '.join(flags)}.")
-        if flag.kind is bool:
-            fields[flag.field] = True
-            continue
-        if (text := next(words, None)) is None:
-            raise UsageError(f"{name} {word} needs a value.")
-        value = flag.read(text, f"{name} {word}")
+            raise UsageError(f"{spec.name} has no option {word!r}; it takes {', '.join(flags)}.")
+        if (text is None) != (flag.kind is bool):
+            raise UsageError(f"{spec.name} {word} {'needs a' if text is None else 'takes no'} value.")
+        value = True if text is None else flag.read(text, f"{spec.name} {word}")
         fields[flag.field] = (*fields.get(flag.field, ()), value) if flag.kind is tuple else value
     return fields
 
 
-def write_flags(scheme: object, flags: Mapping[str, Flag]) -> str:
+def write_flags(scheme: object, flags: Mapping[str, Flag]) -> Spec:
     """A scheme's name with every one of its options."""
-    words = [type(scheme).__name__]
+    spec = Spec(type(scheme).__name__)
     for word, flag in flags.items():
-        value = getattr(scheme, flag.field)
-        words += [word] * value if flag.kind is bool else [word, str(flag.kind(value))]
-    return options.join(words)
+        spec = spec.set(word, flag.kind(getattr(scheme, flag.field)))
+    return spec
 
 
-def without_base(spec: str) -> tuple[str, str | None]:
-    """A scheme with its own options, and the spec that its ``-W`` and ``--`` give, if any."""
-    words, rest = options.parts(spec)
-    own = options.join(words)
-    base = options.get_option(own, "W")
-    if base == "" or (rest and base is None):
-        raise UsageError(f"{words[0]} needs a base classifier after -W.")
-    return options.set_option(own, "W", None), base and options.join([*options.split(base), *rest])
+@dataclass(frozen=True)
+class FlaggedWrapper(Wrapper):
+    """A wrapper of our own. Its class's name and ``FLAGS`` are its spec."""
+
+    FLAGS: ClassVar[dict[str, Flag]]
+    #: Whether it can only classify.
+    CLASSIFIES: ClassVar[bool] = False
+
+    @classmethod
+    def of(cls, spec: Spec, base: Learner) -> Learner:
+        return cls(base, **read_flags(spec, cls.FLAGS))
+
+    def __post_init__(self) -> None:
+        if self.CLASSIFIES:
+            require_task(type(self).__name__, self.base, "classification")
+
+    @property
+    def step(self) -> str:
+        return str(write_flags(self, self.FLAGS))
+
+    @property
+    def needs(self) -> Requirements:
+        return replace(self.base.needs, tasks=CLASSIFICATION) if self.CLASSIFIES else self.base.needs

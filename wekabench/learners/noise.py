@@ -7,14 +7,14 @@ from typing import ClassVar, Literal, get_args
 import numpy as np
 
 from wekabench.data.table import Table
-from wekabench.learners.base import Model, Wrapper
-from wekabench.learners.flags import SEED, Flag, write_flags
+from wekabench.learners.base import Model
+from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
 
 NoiseIn = Literal["all", "target", "features"]
 
 
 @dataclass(frozen=True)
-class Noise(Wrapper):
+class Noise(FlaggedWrapper):
     """Each training value has a ``percent`` chance of becoming another value that its column has in training.
 
     Missing values stay missing. Each fold gets noise of its own, which is the same for every learner, and the
@@ -30,10 +30,6 @@ class Noise(Wrapper):
         "-S": Flag(SEED.field, int, -(2**31)),
         "-in": Flag("columns", str, choices=get_args(NoiseIn)),
     }
-
-    @property
-    def step(self) -> str:
-        return write_flags(self, self.FLAGS)
 
     def fit(self, train: Table) -> Model:
         return self.base.fit(self.corrupt(train))

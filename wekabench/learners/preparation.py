@@ -15,7 +15,8 @@ from wekabench.data.table import Header, Table
 from wekabench.errors import DataError
 from wekabench.learners.filtered import resolve_filters
 from wekabench.weka.filters import FittedFilter, apply_chain, fit_filters
-from wekabench.weka.specs import needs_of
+from wekabench.weka.registry import works_on_rows
+from wekabench.weka.requirements import needs_of
 
 #: A column's name or number; None for the last column; False for data with no class.
 Target = str | int | Literal[False] | None
@@ -31,8 +32,8 @@ class FrameFilters:
     @classmethod
     def fit(cls, frame: pd.DataFrame, filters: Any, target: Target = None) -> tuple["FrameFilters", pd.DataFrame]:
         """The fitted chain, and the frame as it comes out."""
-        full_specs = resolve_filters(filters)
-        needs = [needs_of(spec) for spec in full_specs]
+        specs = resolve_filters(filters)
+        needs = [needs_of(spec) for spec in specs]
         reads_text = any(need.text for need in needs)
         _check_integers(frame)
         text = text_columns(frame)
@@ -44,7 +45,7 @@ class FrameFilters:
             choose_task(frame, name, CLASSIFICATION)  # Refuses a continuous target.
             nominal.add(name)
         table = encode(with_text(frame, name) if reads_text else frame, name, nominal=nominal)
-        chain, filtered = fit_filters(full_specs, table)
+        chain, filtered = fit_filters(specs, table)
         fitted = cls(table.header, chain)
         return fitted, fitted._frame(filtered, frame)
 
@@ -73,7 +74,7 @@ class FrameFilters:
         if was_default and after.target is not None and after.target < len(after.attributes) - 1:
             frame.attrs[TARGET] = after.target_attribute.name
         # Filters on rows may reorder them, and then the old index would mislead.
-        if len(frame) == len(source) and not any(".instance." in step.full_spec for step in self.chain):
+        if len(frame) == len(source) and not any(works_on_rows(step.spec) for step in self.chain):
             frame.index = source.index
         own_names = {str(name): name for name in source.columns.tolist() if not isinstance(name, str)}
         return frame.rename(columns=own_names) if own_names else frame

@@ -8,26 +8,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wekabench.data.dataset import Requirements
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import UsageError
-from wekabench.learners.base import Learner, Model, Wrapper
-from wekabench.learners.compatibility import classifying, labelled, short_name
-from wekabench.learners.flags import SEED, Flag, write_flags
+from wekabench.learners.base import Learner, Model
+from wekabench.learners.compatibility import labelled, require_task
+from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
 from wekabench.learners.scheme import Scheme
-from wekabench.weka import options
+from wekabench.spec import Spec
 from wekabench.weka.filters import fit_filters
-from wekabench.weka.specs import resolve, takes_weights
+from wekabench.weka.specs import resolve
 
 #: Weka's samplers, each with the options that make it even the classes out, which its own defaults do not.
 SAMPLERS: dict[str, dict[str, int]] = {"SpreadSubsample": {"M": 1}, "Resample": {"B": 1}, "ClassBalancer": {}}
 
 
 @dataclass(frozen=True)
-class Sampling(Wrapper):
-    @property
-    def needs(self) -> Requirements:
-        return classifying(self.base.needs)
+class Sampling(FlaggedWrapper):
+    CLASSIFIES = True
 
     def fit(self, train: Table) -> Model:
         return self.base.fit(self.sample(labelled(train)))
@@ -38,31 +35,32 @@ class Sampling(Wrapper):
 
 @dataclass(frozen=True)
 class WekaSampling(Sampling):
-    full_spec: str
+    full: Spec
+    ENGINE = "weka"
 
     @classmethod
-    def of(cls, spec: str, base: Learner) -> "WekaSampling":
-        name = options.scheme_name(spec)
-        for option, value in SAMPLERS[name].items():
-            spec = options.set_option(spec, option, options.get_option(spec, option) or value)
-        if name == "ClassBalancer" and isinstance(base, Scheme) and not takes_weights(base.spec):
-            raise UsageError(f"ClassBalancer weights the rows, which {short_name(base)} cannot use; try Resample.")
-        return cls(base, resolve(f"weka.filters.supervised.instance.{spec}", "filter"))
+    def of(cls, spec: Spec, base: Learner) -> "WekaSampling":
+        for option, value in SAMPLERS[spec.name].items():
+            spec = spec.set(option, spec.get(option) or value)
+        require_task(spec.name, base, "classification")
+        if spec.name == "ClassBalancer" and isinstance(base, Scheme) and not base.takes_weights:
+            raise UsageError(f"ClassBalancer weights the rows, which {base.name} cannot use; try Resample.")
+        return cls(base, resolve(replace(spec, name=f"supervised.instance.{spec.name}"), "filter"))
 
     @property
     def step(self) -> str:
-        return self.full_spec
+        return str(replace(self.full, name=self.full.short_name))
 
     @property
     def identity(self) -> str:
         # The same filter in front of a learner also sees the test rows, so the two must not share results.
-        return repr(("training rows", self.step, self.base.identity))
+        return repr(("training rows", str(self.full), self.base.identity))
 
     def sample(self, train: Table) -> Table:
         # The samplers look only at the class, so row numbers stand in for the other columns.
         header = Header((Attribute("row", "numeric"), replace(train.header.target_attribute, name="target")), 1)
         numbered = Table(header, np.column_stack([np.arange(len(train)), train.y]), train.weights)
-        drawn = fit_filters([self.full_spec], numbered)[1]
+        drawn = fit_filters([self.full], numbered)[1]
         return replace(train.take(drawn.column(0).astype(np.intp)), weights=drawn.weights)
 
 
@@ -80,18 +78,17 @@ class SMOTE(Sampling):
     FLAGS: ClassVar[dict[str, Flag]] = {"-K": Flag("neighbours", int, 1), "-S": SEED}
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if find_spec("imblearn") is None:
             raise UsageError("SMOTE needs imbalanced-learn; install wekabench with its 'smote' extra.")
-
-    @property
-    def step(self) -> str:
-        return write_flags(self, self.FLAGS)
 
     @property
     def identity(self) -> str:
         return repr((self.step, version("imbalanced-learn"), version("scikit-learn"), self.base.identity))
 
     def sample(self, train: Table) -> Table:
+        from sklearn.metrics import pairwise_distances_argmin
+
         y = train.y.astype(np.intp)
         counts = np.bincount(y)
         wanted = {label: int(counts.max()) for label, count in enumerate(counts) if 1 < count < counts.max()}
@@ -107,7 +104,11 @@ class SMOTE(Sampling):
         mean_weights = np.bincount(y, train.weights) / np.maximum(counts, 1)
         both = np.vstack([values, new])
         weights = np.concatenate([train.weights, mean_weights[classes[len(y) :]]])
-        return Table(train.header, type(train.values)(both) if train.is_sparse else both, weights)
+        # A new row counts as a copy of the nearest old one, so that no inner split parts the two.
+        sources = np.concatenate([np.arange(len(y)), pairwise_distances_argmin(features[len(y) :], features[: len(y)])])
+        return replace(
+            train.take(sources), values=type(train.values)(both) if train.is_sparse else both, weights=weights
+        )
 
     def _sampler(self, nominal: Any, wanted: dict[int, int], neighbours: int) -> Any:
         from imblearn import over_sampling

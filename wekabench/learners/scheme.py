@@ -1,50 +1,100 @@
 """A Weka classifier as a learner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from wekabench.data.dataset import Requirements
-from wekabench.data.table import Table
-from wekabench.learners.base import Learner
-from wekabench.weka import options
+from wekabench.data.dataset import Requirements, Task
+from wekabench.data.table import Floats, Table
+from wekabench.learners.base import Learner, Model
+from wekabench.spec import Spec
 from wekabench.weka.classifiers import TRUNCATABLE, FittedClassifier
-from wekabench.weka.references import file_checksums
-from wekabench.weka.specs import needs_of, resolve
+from wekabench.weka.registry import has
+from wekabench.weka.requirements import file_checksums, needs_of
+from wekabench.weka.specs import as_spec, expand, resolve
+
+#: What learns from the members' answers unless ``-M`` says. Weka's own default, ZeroR, would ignore them.
+META: dict[Task, str] = {"classification": "Logistic", "regression": "LinearRegression"}
 
 
 @dataclass(frozen=True)
 class Scheme(Learner):
-    full_spec: str
+    full: Spec
+    #: The spec for a regression, where a default meta-learner makes it another.
+    for_regression: Spec | None = None
+    ENGINE = "weka"
 
     @classmethod
-    def of(cls, spec: Any) -> "Scheme":
+    def of(cls, scheme: Any) -> "Scheme":
         """From a spec as the user typed it, or from the wrapper's ``Classifier``."""
-        return cls(resolve(spec, "classifier"))
+        typed = expand(as_spec(scheme), "classifier")
+        first, second = (resolve(_with_meta(typed, meta), "classifier") for meta in META.values())
+        if first == second or "regression" not in needs_of(second).tasks:
+            return cls(first)
+        return cls(first, second) if "classification" in needs_of(first).tasks else cls(second)
 
     @property
     def spec(self) -> str:
-        return self.full_spec
+        return str(self.full)
 
     @property
     def identity(self) -> str:
-        return " ".join([self.full_spec, *file_checksums(self.full_spec)])
+        return " ".join([self.spec, *file_checksums(self.full)])
 
     @property
     def needs(self) -> Requirements:
-        return needs_of(self.full_spec)
+        needs = needs_of(self.full)
+        return replace(needs, tasks=needs.tasks | {"regression"}) if self.for_regression else needs
+
+    def for_data(self, table: Table) -> "Scheme":
+        return Scheme((not table.header.labels and self.for_regression) or self.full)
+
+    @property
+    def takes_weights(self) -> bool:
+        return has(self.full, "weights")
 
     @property
     def size(self) -> int | None:
-        if options.scheme_name(self.full_spec) not in TRUNCATABLE:
-            return None
-        size = int(options.get_option(self.full_spec, "I") or 0)
+        size = int(self.full.get("I") or 0) if self.full.short_name in TRUNCATABLE else 0
         return size if size > 0 else None
 
     def resized(self, size: int) -> "Scheme":
-        return Scheme(options.set_option(self.full_spec, "I", size))
+        return Scheme(self.full.set("I", size))
 
-    def inside(self, ensemble: str) -> "Scheme":
-        return Scheme.of(options.nest(ensemble, self.full_spec))
+    def reseeded(self, seed: int) -> "Scheme":
+        return Scheme(self.full.set("S", seed)) if has(self.full, "seed") else self
 
-    def fit(self, train: Table) -> FittedClassifier:
-        return FittedClassifier.fit(self.full_spec, train)
+    def inside(self, ensemble: Spec) -> "Scheme":
+        whole = Scheme.of(ensemble.around(self.full))
+        other = self.for_regression and Scheme.of(ensemble.around(self.for_regression))
+        return replace(whole, for_regression=other.full) if other and "regression" in other.needs.tasks else whole
+
+    def fit(self, train: Table) -> "WekaModel":
+        return WekaModel(FittedClassifier.fit(self.full, train))
+
+
+def _with_meta(spec: Spec, meta: str) -> Spec:
+    for place, child in spec.children.items():
+        if has(child, "classifier"):
+            spec = spec.with_child(place, _with_meta(child, meta))
+    return spec.set("M", meta) if has(spec, "meta-learner") and spec.values("B") and spec.get("M") is None else spec
+
+
+@dataclass(frozen=True, eq=False)
+class WekaModel(Model):
+    classifier: FittedClassifier
+
+    def predict(self, test: Table, size: int | None = None) -> Floats:
+        return self.classifier.predict(test, size)
+
+    def member_distributions(self, test: Table) -> list[Floats]:
+        return self.classifier.member_distributions(test)
+
+    @property
+    def members(self) -> int | None:
+        return self.classifier.members
+
+    def describe(self) -> str:
+        return self.classifier.describe()
+
+    def as_weka(self) -> FittedClassifier:
+        return self.classifier

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from wekabench.learners.ensembles import NONE
 from wekabench.measures.scores import LOSSES
 
+#: The ensemble of a plain classifier.
+NONE = "none"
 _TITLES = {
     **{name: name.upper() for name in ("tpr", "fpr", "mcc", "mae", "rmse")},
     "auc": "ROC area",

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wekabench.data.table import Floats
-from wekabench.study.records import Predictions, decide
+from wekabench.measures.predictions import Predictions
 
 PER_CLASS = ("tpr", "fpr", "precision", "recall", "f_measure", "mcc", "auc", "prc")
 ERRORS = ("mae", "rmse", "rae", "rrse")
@@ -29,6 +29,8 @@ class Pooled:
     actual: Floats
     weights: Floats
     predicted: Floats
+    #: The predicted class positions or numbers; NaN where a row is unclassified.
+    decided: Floats
     priors: Floats
     nominal: bool
     #: The weights and predictions of the rows with no class.
@@ -40,13 +42,9 @@ class Pooled:
             np.concatenate([getattr(fold, name) for fold in folds]) for name in ("actual", "weights", "predicted")
         )
         priors = np.repeat([fold.prior for fold in folds], [len(fold.rows) for fold in folds], axis=0)
-        known = ~np.isnan(actual)
+        known, decided = ~np.isnan(actual), np.concatenate([fold.decided(nominal) for fold in folds])
         ignored = weights[~known], predicted[~known]
-        return cls(actual[known], weights[known], predicted[known], priors[known], nominal, ignored)
-
-    @cached_property
-    def decided(self) -> Floats:
-        return decide(self.predicted, self.nominal)
+        return cls(actual[known], weights[known], predicted[known], decided[known], priors[known], nominal, ignored)
 
     @cached_property
     def confusion(self) -> Floats:

@@ -47,7 +47,7 @@ def cell_viewer(evidence: StoredStudy, scores: pd.DataFrame) -> Markup:
 
 def _cell(found: StoredCell, row: dict[Any, Any], steps: int) -> dict[str, Any]:
     cell, nominal = found.cell, bool(found.dataset.labels)
-    entry: dict[str, Any] = {"names": [cell.dataset, cell.classifier, cell.ensemble], "spec": cell.spec}
+    entry: dict[str, Any] = {"names": list(cell.names.values()), "spec": cell.spec}
     if row["status"] != "ok" or found.status != "ok":
         return entry | {"warning": f"No score ({row['status']}): {row['reason']}"}
     facts = [

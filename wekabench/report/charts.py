@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
-from wekabench.analysis import comparison as tests
+from wekabench.analysis import tests
 from wekabench.analysis.ranking import Ranking
 from wekabench.analysis.tables import CELL, FACTS
 from wekabench.errors import UsageError, suggest
@@ -41,9 +41,11 @@ def panels(manifest: Manifest, changes: pd.DataFrame) -> Iterator[Panel]:
 
     Of a sweep over an ensemble's options, only the last is drawn.
     """
-    last = {cell.tags.get("ensemble", {}).get("family", cell.ensemble): cell.ensemble for cell in manifest.cells}
+    last = {
+        cell.ensemble_sweep.family if cell.ensemble_sweep else cell.ensemble: cell.ensemble for cell in manifest.cells
+    }
     ensembles = list(last.values())[1:]
-    for classifier in dict.fromkeys(cell.classifier for cell in manifest.cells):
+    for classifier in dict.fromkeys(cell.names["classifier"] for cell in manifest.cells):
         for nominal, scores in ((True, ("tpr_macro", "auc_macro")), (False, ("rrse", "correlation"))):
             names = [info.name for info in manifest.datasets if bool(info.labels) == nominal]
             for some in _pieces(ensembles, ENSEMBLES_A_CHART):
@@ -96,7 +98,7 @@ def _check(asked: Sequence[str] | None, known: "pd.Series[str]", noun: str) -> l
 
 
 @styled()
-def plot_heatmap(comparison: tests.Comparison, *, ax: Axes | None = None) -> Axes:
+def plot_heatmap(comparison: tests.Tests, *, ax: Axes | None = None) -> Axes:
     """Each cell's change from its baseline: blue where better, orange where worse, with a star where significant."""
     rows, measure = comparison.by_dataset, comparison.measure
     if rows.empty:

@@ -7,16 +7,17 @@ import pandas as pd
 from markupsafe import Markup
 
 from wekabench.analysis.answer import one_member
-from wekabench.analysis.comparison import BETTER, WORSE, Comparison
+from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
-from wekabench.learners.ensembles import NONE
+from wekabench.analysis.tests import BETTER, WORSE, Tests
+from wekabench.measures.names import NONE
 from wekabench.report.page import template
 
 #: More columns than this would not fit on paper.
 _MOST_COLUMNS = 10
 
 
-def full_colour(comparison: Comparison) -> float:
+def full_colour(comparison: Tests) -> float:
     """The size of change that gets the strongest colour. One outlier does not bleach the rest, nor do trifles glow."""
     sizes = comparison.by_dataset["change"].abs().dropna()
     return float(max(sizes.quantile(0.95) if len(sizes) else 0, 3 * (comparison.rope or 0)) or 1)

@@ -7,8 +7,7 @@ import pandas as pd
 from wekabench.analysis.answer import one_member
 from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
-from wekabench.learners.ensembles import NONE
-from wekabench.measures.names import method_name
+from wekabench.measures.names import NONE, method_name
 from wekabench.report.page import Block, Code, HtmlTable, Section
 from wekabench.study.records import Manifest
 from wekabench.wording import counted, listed
@@ -65,7 +64,7 @@ def method_section(manifest: Manifest, comparisons: Sequence[Comparison]) -> Sec
         }
         for info in manifest.datasets
     )
-    specs = dict.fromkeys((method_name(cell.classifier, cell.ensemble), cell.spec) for cell in manifest.cells)
+    specs = dict.fromkeys((method_name(cell.names["classifier"], cell.ensemble), cell.spec) for cell in manifest.cells)
     versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
     repeat: list[Block] = ["This command repeats the study:", Code(manifest.command)]
     return Section(

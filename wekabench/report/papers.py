@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from wekabench.analysis.answer import rival
-from wekabench.analysis.comparison import BETTER, METHOD, NOT_SIGNIFICANT, WORSE, Comparison
+from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
-from wekabench.learners.ensembles import NONE
+from wekabench.analysis.tests import BETTER, METHOD, NOT_SIGNIFICANT, WORSE
+from wekabench.measures.names import NONE
 
 #: As many columns of scores as fit across a page.
 _COLUMNS = 6

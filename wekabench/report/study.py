@@ -11,7 +11,7 @@ from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.ranking import FEWEST_DATASETS
 from wekabench.analysis.tables import CELL, change_table
 from wekabench.measures.names import Measure, method_name
-from wekabench.report import charts, laboratory
+from wekabench.report import charts
 from wekabench.report.cells import cell_viewer
 from wekabench.report.heatmap import full_colour, heat_map
 from wekabench.report.method import failure_sections, method_section, one_member_sections, outline
@@ -30,7 +30,11 @@ _TABULATED = {
 
 
 def study_page(
-    evidence: StoredStudy, scores: pd.DataFrame, comparisons: Sequence[Comparison], answer: str, *, description: str
+    evidence: StoredStudy,
+    scores: pd.DataFrame,
+    comparisons: Sequence[Comparison],
+    answer: str,
+    experiments: Sequence[Section],
 ) -> str:
     """``comparisons`` has one for each score to test: two where a study has both classification and regression."""
     manifest = evidence.manifest
@@ -48,12 +52,12 @@ def study_page(
         *(Section(named("Ranks", c), _ranks(c)) for c in scored if len(c.ranking.mean_ranks) > 1),
         Section("Scores", [_scores(manifest, scores, comparisons)]),
         Section("Cell by cell", [f"Choose a cell here or in the heat map.{first}", cell_viewer(evidence, scores)]),
-        *laboratory.sections(evidence),
+        *experiments,
         *one_member_sections(scores),
         *failure_sections(scores),
         method_section(manifest, comparisons),
     ]
-    return render(manifest.name, sections, subtitle=outline(manifest), description=description)
+    return render(manifest.name, sections, subtitle=outline(manifest), description=answer)
 
 
 def _changes(comparison: Comparison, scores: pd.DataFrame) -> list[Block]:
@@ -74,7 +78,7 @@ def _bar_charts(manifest: Manifest, changes: pd.DataFrame) -> Iterator[Section]:
     text = "Each ensemble's score minus the plain classifier's. A 1 marks an ensemble with only one member."
     if any(Measure(panel.score).by_class for panel in panels):
         text += " The true positive rate (TPR) and the ROC area are macro means: every class counts alike."
-    if any("ensemble" in cell.tags for cell in manifest.cells):
+    if any(cell.ensemble_sweep for cell in manifest.cells):
         text += " Of a sweep, only the last setting is drawn."
     if len(panels) > _MOST_CHARTS:
         text += f" These are the first {_MOST_CHARTS} of {len(panels):,} charts; 'wekabench report --charts' draws all."

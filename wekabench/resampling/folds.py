@@ -1,16 +1,20 @@
-"""Folds, drawn by Weka's own code so that the rows and their order are Weka's."""
+"""Weka's folds and splits: the same rows, in the same order."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import sha256
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
-from wekabench.data.table import Attribute, Floats, Header, Rows, Table
+from wekabench.data.table import Floats, Rows
 from wekabench.errors import UsageError
-from wekabench.weka.instances import to_java
-from wekabench.weka.jvm import java
-from wekabench.weka.threads import interruptible
+from wekabench.resampling.java_random import JavaRandom
+
+#: How many row numbers a cross-validation keeps at hand. Beyond that, a fold is drawn again when it is needed.
+_KEPT_ROWS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,58 +25,96 @@ class Fold:
     test: Rows
 
 
-def check_whole(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or abs(int(value)) >= 2**63:
-        raise UsageError(f"{name} must be a whole number that fits in 64 bits, not {value!r}.")
+class Resampling(ABC):
+    """The folds of one dataset, which all learners share."""
+
+    folds: int
+    repeats: int = 1
+    #: In words, such as ``10-fold cross-validation``.
+    description: str
+    #: All that decides the folds, given the data.
+    identity: list[object]
+    #: The options for the same test on Weka's command line; None if it has none.
+    weka_options: list[str] | None = None
+
+    @abstractmethod
+    def fold(self, repeat: int, index: int) -> Fold: ...
+
+    def all_folds(self, repeat: int = 0) -> list[Fold]:
+        return [self.fold(repeat, index) for index in range(self.folds)]
 
 
-def check_folds(folds: int, rows: int, groups: Rows | None = None) -> None:
-    check_whole("folds", folds)
-    count, unit = (rows, "rows") if groups is None else (len(np.unique(groups)), "groups")
-    if folds < 2:
-        raise UsageError(f"Cross-validation needs at least 2 folds, not {folds}.")
-    if folds > count:
-        raise UsageError(f"There are more folds ({folds}) than {unit} ({count}).")
+class GivenFolds(Resampling):
+    def __init__(self, folds: Sequence[Fold], description: str, weka_options: list[str] | None = None) -> None:
+        self._folds, self.folds, self.description, self.weka_options = folds, len(folds), description, weka_options
+        parts = (rows.astype("<i8").tobytes() for fold in folds for rows in (fold.train, fold.test))
+        self.identity = [sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()]
+
+    def fold(self, repeat: int, index: int) -> Fold:
+        return self._folds[index]
 
 
-def _numbered(y: Floats, classes: int) -> Any:
-    """Stand-ins for the rows: all that Weka's shuffling looks at is the class."""
-    target = Attribute("y", "nominal", tuple(map(str, range(classes)))) if classes else Attribute("y", "numeric")
-    header = Header((Attribute("row", "numeric"), target), 1)
-    return to_java(Table(header, np.column_stack([np.arange(len(y)), y]), np.ones(len(y))))
+class CrossValidation(Resampling):
+    """The folds of ``-x folds -s seed``. Repeat r takes seed + r, as the Experimenter's runs do.
 
-
-def _row_numbers(data: Any) -> Rows:
-    return np.array(data.attributeToDoubleArray(0)).astype(np.intp)
-
-
-def draw_folds(y: Floats, classes: int, folds: int, seed: int, groups: Rows | None = None) -> list[Fold]:
-    """The folds of ``-x folds -s seed``, which are those of the Experimenter's run number ``seed``.
-
-    ``y`` holds class positions, and ``classes`` is 0 in a regression. With ``groups``, Weka deals out whole groups,
+    ``y`` holds class positions, and ``classes`` is 0 in a regression. With ``groups``, whole groups are dealt out,
     stratified by each one's commonest class.
     """
-    check_folds(folds, len(y), groups)
-    if groups is not None:
-        order = np.argsort(groups, kind="stable")
-        members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-        commonest = np.array([_commonest(y[rows]) for rows in members])
-        return [
-            Fold(np.concatenate([members[g] for g in fold.train]), np.concatenate([members[g] for g in fold.test]))
-            for fold in draw_folds(commonest, classes, folds, seed)
-        ]
 
-    def draw() -> list[Fold]:
-        data, random = _numbered(y, classes), java("java.util.Random")(seed)
-        data.randomize(random)
-        if classes:
-            data.stratify(folds)
-        return [
-            Fold(_row_numbers(data.trainCV(folds, index, random)), _row_numbers(data.testCV(folds, index)))
-            for index in range(folds)
-        ]
+    def __init__(self, y: Floats, classes: int, folds: int, seed: int, groups: Rows | None = None, repeats: int = 1):
+        check_whole("folds", folds)
+        check_whole("seed", seed)
+        self.folds, self.repeats, self._seed, self._classes = folds, repeats, seed, classes
+        self.description = f"{folds}-fold cross-validation"
+        self.identity = [folds, seed, None if groups is None else sha256(f"[{groups.tolist()}]".encode()).hexdigest()]
+        self.weka_options = ["-x", str(folds), "-s", str(seed)] if groups is None else None
+        self._y, self._members = y, []
+        if groups is not None:
+            order = np.argsort(groups, kind="stable")
+            self._members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+            self._y = np.array([_commonest(y[rows]) for rows in self._members])
+        if folds < 2:
+            raise UsageError(f"Cross-validation needs at least 2 folds, not {folds}.")
+        if folds > len(self._y):
+            unit = "rows" if groups is None else "groups"
+            raise UsageError(f"There are more folds ({folds}) than {unit} ({len(self._y)}).")
+        self._dealt = lru_cache(_KEPT_ROWS // len(y) + 1)(self._deal)
+        self._drawn = lru_cache(_KEPT_ROWS // len(y))(self._draw)
 
-    return interruptible(draw)
+    def fold(self, repeat: int, index: int) -> Fold:
+        return self._drawn(repeat, index)
+
+    def _deal(self, repeat: int) -> tuple[Rows, list[JavaRandom]]:
+        """The rows with each fold's together, and the generator as each fold that has been reached finds it."""
+        random = JavaRandom.seeded(self._seed + repeat)
+        order = random.shuffled(np.arange(len(self._y)))
+        if self._classes:
+            order = _by_class(order, np.nan_to_num(self._y, nan=-1))
+            order = order[np.argsort(np.arange(len(order)) % self.folds, kind="stable")]
+        return order, [random]
+
+    def _draw(self, repeat: int, index: int) -> Fold:
+        order, generators = self._dealt(repeat)
+        size, larger = divmod(len(order), self.folds)
+        for earlier in range(len(generators) - 1, index):
+            generators.append(replace(generators[-1]))
+            generators[-1].integers(np.arange(len(order) - size - (earlier < larger), 1, -1))
+        start = index * size + min(index, larger)
+        tested = slice(start, start + size + (index < larger))
+        parts = replace(generators[index]).shuffled(np.delete(order, tested)), order[tested]
+        return Fold(*(np.concatenate([self._members[g] for g in part]) if self._members else part for part in parts))
+
+
+def _by_class(order: Rows, classes: Floats) -> Rows:
+    """As Weka gathers them: the next row's class comes next, and its rows change places with those in their way."""
+    order, done = order.copy(), 0
+    while done < len(order):
+        rest = order[done:].tolist()
+        places = np.flatnonzero(classes[order[done:]] == classes[rest[0]]).tolist()
+        for front, place in enumerate(places):
+            rest[front], rest[place] = rest[place], rest[front]
+        order[done:], done = rest, done + len(places)
+    return order
 
 
 def _commonest(y: Floats) -> float:
@@ -80,14 +122,19 @@ def _commonest(y: Floats) -> float:
     return float(values[counts.argmax()]) if len(values) else np.nan
 
 
+def check_whole(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or abs(int(value)) >= 2**63:
+        raise UsageError(f"{name} must be a whole number that fits in 64 bits, not {value!r}.")
+
+
+def draw_folds(y: Floats, classes: int, folds: int, seed: int, groups: Rows | None = None) -> list[Fold]:
+    return CrossValidation(y, classes, folds, seed, groups).all_folds()
+
+
 def draw_split(rows: int, percent: float, seed: int | None) -> Fold:
     """The split of ``-split-percentage percent -s seed``. With no seed the rows keep their order."""
     size = int(rows * percent / 100 + 0.5) if 0 < percent < 100 else 0
     if not 0 < size < rows:
         raise UsageError(f"A split of {percent:g}% of {rows} rows leaves no rows to train on or none to test.")
-    order = np.arange(rows)
-    if seed is not None:
-        data = _numbered(np.zeros(rows), 0)
-        data.randomize(java("java.util.Random")(seed))
-        order = _row_numbers(data)
+    order = np.arange(rows) if seed is None else JavaRandom.seeded(seed).shuffled(np.arange(rows))
     return Fold(order[:size], order[size:])

@@ -1,69 +1,75 @@
 """From the arguments of ``run`` to a plan."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from wekabench.data.bundled import DEFAULT_STUDY
 from wekabench.data.frames import label_text
 from wekabench.errors import UsageError
-from wekabench.learners.command import shell_text
-from wekabench.learners.costs import cost_texts
-from wekabench.learners.ensembles import is_estimator
+from wekabench.learners.base import Learner
+from wekabench.learners.registry import is_estimator
+from wekabench.study.command import repeat_command
 from wekabench.study.definition import DatasetEntry, Study, define, read_study
 from wekabench.study.inputs import as_frame, is_path, target_of
+from wekabench.study.options import StudyOptions
 from wekabench.study.plan import Plan
-from wekabench.weka.specs import Role, resolve
+from wekabench.weka.specs import as_spec
 
 _OF_DATASETS = ("target", "task", "group", "keep_identifiers", "read")
-_LIMITS = {"time_limit": "seconds", "jobs": "jobs"}
-_LISTS = {"classifiers": "--classifier", "ensembles": "--ensemble", "filters": "--filter"}
+_PLAIN = ("noise_in", "folds", "repeats", "seed")
 
 
-def make_plan(
-    data: Any,
-    *,
-    out: str | Path | None = None,
-    defaults: Mapping[str, Any] | None = None,
-    adjust: Callable[[Study], dict[str, Any]] | None = None,
-    command: Sequence[object] = ("run",),
-    **arguments: Any,
-) -> Plan:
-    """A plan from data in any of the forms that ``run`` takes. Arguments that are None keep their defaults.
+class Variant:
+    """How a command sets its study up. This is ``run``'s way; an experiment derives its own."""
 
-    Besides those of ``run``, any field of a study file may be an argument. An experiment gives ``defaults`` for
-    the fields that are left out, ``adjust`` for those that it changes, and the first words of its ``command``.
-    """
-    given = {name: value for name, value in arguments.items() if value is not None}
-    sources = _named(data)
+    name: ClassVar[str] = "run"
+    #: For the fields that the user leaves out.
+    defaults: ClassVar[dict[str, Any]] = {}
+
+    @property
+    def words(self) -> list[object]:
+        """The command's own options, for the shell."""
+        return []
+
+    def adjust(self, study: Study) -> dict[str, Any]:
+        """The fields to change, once the user's are known."""
+        return {}
+
+
+def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) -> Plan:
+    """A plan from data in any of the forms that ``run`` takes."""
+    sources, variant = _named(data), variant or Variant()
     study_files = [Path(source) for _, source in sources if is_path(source) and Path(source).suffix.lower() == ".toml"]
     if study_files and len(sources) > 1:
         raise UsageError(f"{study_files[0]} is a study file, so it must be the only path; list the data inside it.")
-    if study_files:
-        fields = read_study(study_files[0])
-    elif data is None:
-        fields = {"datasets": [{"bundled": name} for name in DEFAULT_STUDY]}
-    else:
-        fields = {"datasets": [_dataset(name, source) for name, source in sources]}
-    if "noise" in given:
-        given["noise"] = each_of(given["noise"])
-    if "costs" in given:
-        given["costs"] = define({"datasets": ["."], "costs": _by_label(given["costs"])}).costs
-    shell = _command(command, sources, out, given)
-    for_all = {name: given.pop(name) for name in _OF_DATASETS if name in given}
-    fields["datasets"] = [{**dict(entry), **for_all} for entry in fields["datasets"]]
-    limits = {field: given.pop(name) for name, field in _LIMITS.items() if name in given}
-    if limits.get("jobs") == -1:
-        limits["jobs"] = None
-    fields["limits"] = {**fields.get("limits", {}), **limits}
-    for name in ("classifiers", "ensembles"):
-        if name in given:
-            given[name] = [_entry(label, scheme) for label, scheme in _named(given[name])]
-    if "filters" in given:
-        given["filters"] = [_spec(spec, "filter") for spec in each_of(given["filters"])]
-    fields = {**(defaults or {}), **fields, **given}
-    study = define(fields)
-    return Plan(define(fields | adjust(study)) if adjust else study, shell, from_file=bool(study_files))
+    datasets = [{"bundled": name} for name in DEFAULT_STUDY] if data is None else [_dataset(*pair) for pair in sources]
+    declared = variant.defaults | (read_study(study_files[0]) if study_files else {"datasets": datasets})
+    study = define(fields := declared | _overrides(options, declared))
+    command = ""
+    if all(name is None and is_path(path) for name, path in sources):
+        start = [variant.name, *variant.words, *(path for _, path in sources), "--out", options.out or "results"]
+        command = repeat_command(start, define(declared), study)
+    return Plan(define(fields | variant.adjust(study)), command, from_file=bool(study_files))
+
+
+def _overrides(options: StudyOptions, declared: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a study that the options set."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    for_all = {name: given[name] for name in _OF_DATASETS if name in given}
+    limits = {field: given[name] for name, field in (("time_limit", "seconds"), ("jobs", "jobs")) if name in given}
+    read_as: dict[str, Callable[[Any], Any]] = {
+        **dict.fromkeys(_PLAIN, lambda value: value),
+        **dict.fromkeys(("classifiers", "ensembles"), lambda schemes: [_entry(*pair) for pair in _named(schemes)]),
+        "filters": lambda filters: [_text(spec) for spec in each_of(filters)],
+        "noise": each_of,
+        "costs": _by_label,
+    }
+    return {
+        "datasets": [{**dict(entry), **for_all} for entry in declared["datasets"]],
+        "limits": {**declared.get("limits", {}), **limits, **({"jobs": None} if options.jobs == -1 else {})},
+        **{name: read(given[name]) for name, read in read_as.items() if name in given},
+    }
 
 
 def _named(things: Any) -> list[tuple[str | None, Any]]:
@@ -94,46 +100,11 @@ def _dataset(name: str | None, source: Any) -> Any:
     return {"name": name, "frame": as_frame(source), "target": target_of(source, None)}
 
 
-def _spec(scheme: Any, role: Role) -> Any:
-    """Text stays as typed, so that an unchanged study starts no Java."""
-    return scheme if isinstance(scheme, str) else resolve(scheme, role)
+def _text(scheme: Any) -> str:
+    return scheme if isinstance(scheme, str) else scheme.spec if isinstance(scheme, Learner) else str(as_spec(scheme))
 
 
 def _entry(name: str | None, scheme: Any) -> Any:
     if isinstance(scheme, Mapping):
         return {"name": name, **scheme}
-    return {"name": name, **({"estimator": scheme} if is_estimator(scheme) else {"spec": _spec(scheme, "classifier")})}
-
-
-def _command(
-    start: Sequence[object], sources: list[tuple[str | None, Any]], out: str | Path | None, given: dict[str, Any]
-) -> str:
-    """The same study as a shell command; empty if part of it exists only in Python."""
-    lists = {flag: _named(given[name]) for name, flag in _LISTS.items() if name in given}
-    if not all(name is None and is_path(thing) for pairs in (sources, *lists.values()) for name, thing in pairs):
-        return ""
-    words = ["wekabench", *start, *(path for _, path in sources), "--out", out or "results"]
-    for flag, pairs in lists.items():
-        words += [word for _, spec in pairs or [(None, "none")] * (flag == "--ensemble") for word in (flag, spec)]
-    for name, value in given.items():
-        if name == "read":
-            words += [word for pair in _read_pairs(value) for word in ("--read", pair)]
-        elif name == "noise":
-            words += [word for level in value for word in ("--noise", level)]
-        elif name == "costs" and all(text.count(":") == 1 for text in cost_texts(value)):
-            words += [word for text in cost_texts(value) for word in ("--cost", text)]
-        elif name == "keep_identifiers":
-            words += ["--keep-identifiers"] * value
-        elif name in (*_OF_DATASETS, "noise_in", "folds", "repeats", "seed", "time_limit"):
-            words += [f"--{name.replace('_', '-')}", value]
-        elif name not in (*_LISTS, "jobs"):
-            return ""
-    return shell_text(words)
-
-
-def _read_pairs(options: Mapping[str, Any]) -> Iterator[str]:
-    for option, setting in options.items():
-        if option == "ignore_lines" and setting is not None:
-            yield f"{option}={','.join(map(str, setting)) or 'none'}"
-        else:
-            yield from (f"{option}={one}" for one in each_of(setting))
+    return {"name": name, **({"estimator": scheme} if is_estimator(scheme) else {"spec": _text(scheme)})}

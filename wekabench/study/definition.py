@@ -18,7 +18,7 @@ ENSEMBLES = ("Bagging", "AdaBoostM1")
 #: A larger plan is almost surely a slip in a sweep.
 MOST_CELLS = 100_000
 
-Sweep = dict[str, Annotated[list[bool | int | float | str], Field(min_length=1)]]
+Grid = dict[str, Annotated[list[bool | int | float | str], Field(min_length=1)]]
 CostTable = dict[str, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]]
 
 
@@ -39,11 +39,10 @@ class DatasetEntry(Strict):
     task: Task | None = None
     group: ColumnRef | None = None
     """Rows that share a value of this column stay in one fold. The models do not see it."""
-    keep_identifiers: bool = False
+    keep_identifiers: bool | None = None
     """Let the models see columns that only count or name the rows."""
     costs: CostTable = {}
     """This dataset's costs, in place of the study's."""
-    tags: SkipJsonSchema[dict[str, Any]] = {}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -60,7 +59,7 @@ class ClassifierEntry(Strict):
     params: dict[str, Any] = {}
     """The estimator's parameters."""
     name: str | None = None
-    sweep: Sweep = {}
+    sweep: Grid = {}
     """Options or parameters, each with its values. Every combination is a classifier."""
     filters: list[str] = []
     """Weka filters for this classifier alone, fitted on each training fold after the study's."""
@@ -78,7 +77,7 @@ class EnsembleEntry(Strict):
     spec: str
     """An ensemble, sampler or cost-sensitive scheme without its base classifier, as in "Bagging -I 25"."""
     name: str | None = None
-    sweep: Sweep = {}
+    sweep: Grid = {}
     """Options, each with its values. A sweep of I fits only the largest ensemble."""
 
 

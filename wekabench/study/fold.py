@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wekabench.data.table import Floats, Rows, Table
+from wekabench.data.table import Rows, Table
 from wekabench.errors import OutOfMemory, WekabenchError
 from wekabench.learners.base import Learner
+from wekabench.measures.predictions import Predictions, decide, prior_of
 from wekabench.resampling.folds import Fold
 from wekabench.study.isolation import in_process
-from wekabench.study.records import FoldResult, Keep, Predictions, decide
+from wekabench.study.records import FoldResult, Keep
 from wekabench.weka.threads import interruptible
 
 Outcome = list[FoldResult] | WekabenchError
@@ -34,10 +35,11 @@ def run_fold(table: Table, fit: Fit) -> list[FoldResult]:
     started = time.perf_counter()
     model = fit.learner.fit(train)
     fit_seconds = time.perf_counter() - started
-    prior, built = _prior(train), model.members
+    prior, built = prior_of(train), model.members
 
     def predictions(part: Table, rows: Rows, size: int | None) -> Predictions:
-        return Predictions(rows, part.y.copy(), part.weights, model.predict(part, size), prior)
+        predicted, moved = model.answer(part, size)
+        return Predictions(rows, part.y.copy(), part.weights, predicted, prior, moved)
 
     votes = None
     if fit.keep.members:
@@ -52,23 +54,17 @@ def run_fold(table: Table, fit: Fit) -> list[FoldResult]:
         share = members / built if members and built else 1.0
         training = predictions(train, fit.fold.train, size) if fit.keep.training else None
         own_votes = None if votes is None else votes[:size]
-        results.append(FoldResult(tested, members, fit_seconds * share, predict_seconds, training, own_votes))
+        results.append(
+            FoldResult(tested, members, fit_seconds * share, predict_seconds, training, own_votes, model.chosen)
+        )
     return results
-
-
-def _prior(train: Table) -> Floats:
-    known = ~np.isnan(train.y)
-    y, weights = train.y[known], train.weights[known]
-    if classes := len(train.header.labels):
-        counts = np.bincount(y.astype(np.intp), weights, classes) + 1.0
-        return np.asarray(counts / counts.sum(), dtype=np.float64)
-    return np.array([np.average(y, weights=weights) if weights.any() else np.nan])
 
 
 def attempt(table: Table, fit: Fit, stop: threading.Event | None = None) -> Outcome:
     """``run_fold`` under its time limit. A failure is returned, not raised."""
     try:
-        if fit.seconds is not None and not fit.learner.interruptible:
+        # A thread in scikit-learn cannot be stopped.
+        if fit.seconds is not None and any(part.ENGINE == "scikit-learn" for part in fit.learner.parts()):
             return in_process(run_fold, (table, fit), seconds=fit.seconds, stop=stop)
         return interruptible(lambda: run_fold(table, fit), seconds=fit.seconds, stop=stop)
     except WekabenchError as error:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from filelock import FileLock
 
 from wekabench.errors import UsageError
 from wekabench.progress import progress_bar
+from wekabench.study.options import StudyOptions
 from wekabench.study.plan import Plan
 from wekabench.study.pool import local_pool
 from wekabench.study.records import Manifest
@@ -20,9 +20,7 @@ from wekabench.weka import jvm, settings
 
 
 @contextmanager
-def completed(
-    plan: Plan, out: Path, *, client: Any = None, retry: bool = False, progress: bool = True
-) -> Iterator[StoredStudy]:
+def completed(plan: Plan, out: Path, options: StudyOptions) -> Iterator[StoredStudy]:
     """Run what the folder lacks, then yield the evidence while still holding the folder.
 
     A second run on the same folder waits here, and then finds that much done.
@@ -39,8 +37,8 @@ def completed(
             manifest = _manifest(plan, store)
             if manifest != store.manifest():
                 store.set_manifest(manifest)
-            if any(missing_folds(store, plan.study, cell.key, retry=retry) for cell in manifest.cells):
-                _run(plan, store, client, retry, progress)
+            if any(missing_folds(store, plan.study, cell.key, retry=options.retry_failed) for cell in manifest.cells):
+                _run(plan, store, options)
         yield StoredStudy.load(out)
 
 
@@ -56,17 +54,17 @@ def _manifest(plan: Plan, store: Store) -> Manifest:
     return stored if stored is not None and stored.digest == plan.digest else plan.manifest
 
 
-def _run(plan: Plan, store: Store, client: Any, retry: bool, progress: bool) -> None:
+def _run(plan: Plan, store: Store, options: StudyOptions) -> None:
     if plan.manifest != store.manifest():
         store.set_manifest(plan.manifest)
-    runner = Runner(plan.study, plan.work, store, retry=retry)
-    if client is None:
+    runner = Runner(plan.study, plan.work, store, retry=options.retry_failed)
+    if options.client is None:
         pool = local_pool(plan.study.limits.jobs)
     else:
         from wekabench.study.cluster import cluster_pool
 
-        pool = cluster_pool(client)
-    with pool as opened, progress_bar("Fitting folds", runner.count(), show=progress) as advance:
+        pool = cluster_pool(options.client)
+    with pool as opened, progress_bar("Fitting folds", runner.count(), show=options.progress) as advance:
         runner.run(opened, advance)
 
 
@@ -89,9 +87,7 @@ def preview(plan: Plan, out: Path, *, retry: bool = False) -> pd.DataFrame:
             ]
     rows = [
         (
-            c.dataset,
-            c.classifier,
-            c.ensemble,
+            *c.names.values(),
             total,
             done,
             left,

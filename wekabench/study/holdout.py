@@ -10,19 +10,16 @@ from wekabench.data.dataset import Dataset, Requirements
 from wekabench.data.frame_tables import columns_of, conform, labels_for
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.resampling.folds import Fold, check_whole, draw_folds, draw_split
+from wekabench.resampling.folds import CrossValidation, Fold, GivenFolds, Resampling, check_whole, draw_split
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    method: str
     #: The training rows, followed by the separate test rows if there are any.
     table: Table
-    folds: list[Fold]
+    resampling: Resampling
     #: The user's index of the rows that can be tested.
     index: pd.Index
-    #: Weka's command-line options for the same test; None if it has none.
-    options: list[str] | None
     test_frame: pd.DataFrame | None = None
 
     @property
@@ -31,11 +28,11 @@ class Design:
 
     @property
     def training(self) -> Table:
-        return self.table if self.test_frame is None else self.table.take(self.folds[0].train)
+        return self.table if self.test_frame is None else self.table.take(self.resampling.fold(0, 0).train)
 
     @property
     def test(self) -> Table | None:
-        return None if self.test_frame is None else self.table.take(self.folds[0].test)
+        return None if self.test_frame is None else self.table.take(self.resampling.fold(0, 0).test)
 
 
 def design_test(
@@ -60,17 +57,17 @@ def design_test(
     if test is not None:
         both = _joined(table, test)
         fold = Fold(np.arange(len(table)), np.arange(len(table), len(both)))
-        return Design("a separate test set", both, [fold], test.index, [], test)
+        return Design(both, GivenFolds([fold], "a separate test set", []), test.index, test)
     if split is not None:
         if 0 < split < 1:
             raise UsageError(f"The split is a percentage: for {split:.0%} write {split * 100:g}.")
         fold = draw_split(len(table), split, None if preserve_order else seed)
         order = ["-preserve-order"] if preserve_order else ["-s", str(seed)]
-        return Design(f"a {split:g}% split", table, [fold], index, ["-split-percentage", f"{split:.15g}", *order])
+        return Design(
+            table, GivenFolds([fold], f"a {split:g}% split", ["-split-percentage", f"{split:.15g}", *order]), index
+        )
     folds = 10 if folds is None else folds
-    drawn = draw_folds(table.y, len(table.header.labels), folds, seed, dataset.groups)
-    options = ["-x", str(folds), "-s", str(seed)] if dataset.group is None else None
-    return Design(f"{folds}-fold cross-validation", table, drawn, index, options)
+    return Design(table, CrossValidation(table.y, len(table.header.labels), folds, seed, table.groups), index)
 
 
 def _joined(train: Table, test: pd.DataFrame) -> Table:

@@ -5,8 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from wekabench.data.dataset import Dataset
 from wekabench.data.files import read
 from wekabench.errors import UsageError
+from wekabench.learners.base import Learner
+from wekabench.learners.registry import learner_for
 from wekabench.weka.wrapper import from_instances
 
 #: A DataFrame, the path of a file that ``read`` takes, or python-weka-wrapper3's ``Instances``.
@@ -31,3 +34,13 @@ def target_of(data: Data, target: Any) -> Any:
     """The target that was named, or else the class that is set in the wrapper's ``Instances``."""
     has_class = target is None and hasattr(type(data), "class_index") and data.class_index >= 0
     return data.class_attribute.name if has_class else target
+
+
+def learner_and_dataset(
+    classifier: Any, filters: Any, data: Data, read_options: dict[str, Any] | None, target: Any, **roles: Any
+) -> tuple[Learner, Dataset]:
+    """A learner that can do the task that the data sets. ``roles`` are the other arguments of ``Dataset.of``."""
+    learner = learner_for(classifier, filters)
+    dataset = Dataset.of(as_frame(data, read_options), learner.needs.tasks, target=target_of(data, target), **roles)
+    dataset.require(learner.needs)
+    return learner.for_data(dataset.table(learner.needs)), dataset

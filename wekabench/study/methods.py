@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from wekabench.errors import DataError, UsageError, WekaError
-from wekabench.learners import ensembles
+from wekabench.learners import registry
 from wekabench.learners.base import Learner
 from wekabench.learners.compatibility import check_bases
 from wekabench.learners.costs import Costs
 from wekabench.learners.filtered import resolve_filters, with_filters
 from wekabench.learners.noise import Noise
 from wekabench.study.definition import Study
+from wekabench.study.records import Cell
 from wekabench.study.sweeps import Choice
 
 
@@ -24,20 +24,11 @@ class Method:
     #: Percent; None in a study without noise.
     noise: float | None = None
 
-    @property
-    def classifier_name(self) -> str:
-        """Noise is part of the name, so that an ensemble is compared with the plain classifier at the same level."""
-        return f"{self.classifier.name}, {self.noise:g}% noise" if self.noise else self.classifier.name
-
-    @property
-    def tags(self) -> dict[str, Any]:
-        roles = ("classifier", self.classifier), ("ensemble", self.ensemble)
-        tags = {role: {"family": choice.family, **choice.swept} for role, choice in roles if choice.swept}
-        if self.noise is not None:
-            tags["noise"] = {"classifier": self.classifier.name, "percent": self.noise}
-        if (scheme := ensembles.ensemble_name(self.ensemble.value)) in ensembles.BALANCERS:
-            tags["balance"] = {"scheme": scheme}
-        return tags
+    def cell(self, dataset: str, key: str) -> Cell:
+        names = dataset, self.classifier.name, self.ensemble.name
+        balances = registry.ensemble_name(self.ensemble.value) in registry.BALANCERS
+        sweeps = self.classifier.sweep, self.ensemble.sweep
+        return Cell(*names, self.learner.spec, key, self.learner.size, self.noise, *sweeps, balances=balances)
 
 
 @contextmanager
@@ -64,19 +55,19 @@ def make_methods(
     bases = []
     for classifier in classifiers:
         with naming(classifier.field * from_file):
-            bases.append((ensembles.learner_for(classifier.value, costs), resolve_filters(classifier.filters)))
+            bases.append((registry.learner_for(classifier.value, (), costs), resolve_filters(classifier.filters)))
     together = {}
     for ensemble in choices:
-        if ensembles.takes_all_classifiers(ensemble.value):
+        if registry.takes_all_classifiers(ensemble.value):
             with naming(ensemble.field * from_file):
                 members = [with_filters(base, own) for base, own in bases]
-                together[ensemble] = with_filters(ensembles.combined(ensemble.value, members), shared)
+                together[ensemble] = with_filters(registry.combined(ensemble.value, members), shared)
     methods = []
     for classifier, (base, own) in zip(classifiers, bases, strict=True):
         for ensemble in choices:
             with naming(ensemble.field * from_file):
                 learner = together.get(ensemble) or with_filters(
-                    ensembles.in_ensemble(ensemble.value, base, costs), shared + own
+                    registry.in_ensemble(ensemble.value, base, costs), shared + own
                 )
                 if "ensembles" in study.model_fields_set:  # A default that does not suit costs only its own cells.
                     check_bases(learner)

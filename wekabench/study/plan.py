@@ -4,17 +4,19 @@ import hashlib
 import json
 import platform
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
 
-from wekabench.data.dataset import TASKS, Dataset
+from wekabench.data.dataset import TASKS, Dataset, Task
 from wekabench.data.table import Table
 from wekabench.errors import TimeLimit, UsageError
 from wekabench.learners.base import Learner
 from wekabench.learners.costs import cost_matrix
-from wekabench.learners.ensembles import NONE, is_estimator, learner_for
-from wekabench.resampling.folds import Fold, check_folds, draw_folds
+from wekabench.learners.registry import is_estimator, learner_for
+from wekabench.measures.names import NONE
+from wekabench.resampling.folds import CrossValidation, Resampling
+from wekabench.spec import Spec
 from wekabench.study.definition import MOST_CELLS, CostTable, Study
 from wekabench.study.methods import Method, make_methods, naming, noise_levels
 from wekabench.study.recipe import apply_recipe
@@ -22,34 +24,14 @@ from wekabench.study.records import Cell, DatasetInfo, Manifest
 from wekabench.study.sources import Source, find_sources
 from wekabench.study.sweeps import classifier_choices, ensemble_choices
 from wekabench.weka.jvm import java_version
-from wekabench.weka.references import file_checksums
+from wekabench.weka.requirements import file_checksums
 from wekabench.weka.settings import weka_identity
+from wekabench.weka.specs import as_spec
 from wekabench.weka.threads import interruptible
 
 
 def checksum(*facts: object) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
-
-
-@dataclass(eq=False)
-class Folding:
-    """A dataset's folds, which all of its cells share. They are drawn when first needed."""
-
-    dataset: Dataset
-    folds: int
-    seed: int
-    _drawn: dict[int, list[Fold]] = field(default_factory=dict)
-
-    @cached_property
-    def identity(self) -> list[object]:
-        groups = self.dataset.groups
-        return [self.folds, self.seed, None if groups is None else checksum(groups.tolist())]
-
-    def fold(self, table: Table, repeat: int, index: int) -> Fold:
-        if repeat not in self._drawn:
-            classes = len(table.header.labels)
-            self._drawn[repeat] = draw_folds(table.y, classes, self.folds, self.seed + repeat, self.dataset.groups)
-        return self._drawn[repeat][index]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +41,8 @@ class PlannedCell:
     cell: Cell
     learner: Learner
     table: Table
-    folding: Folding
+    resampling: Resampling
+    task: Task
 
 
 class Plan:
@@ -88,11 +71,11 @@ class Plan:
             version("wekabench"),
         )
 
-    def _specs(self) -> list[str]:
+    def _specs(self) -> list[Spec]:
         choices = [*self._classifiers, *self._ensembles]
         recipes = (step.filter for entry in self.study.datasets for step in entry.recipe)
         specs = [*self.study.filters, *recipes, *(spec for c in choices for spec in (c.value, *c.filters))]
-        return [spec for spec in specs if isinstance(spec, str)]
+        return [as_spec(spec) for spec in specs if isinstance(spec, str | Spec)]
 
     @property
     def work(self) -> list[PlannedCell]:
@@ -102,9 +85,8 @@ class Plan:
     def manifest(self) -> Manifest:
         study = self.study
         datasets, cells = tuple(info for info, _ in self._datasets), tuple(work.cell for work in self.work)
-        return Manifest(
-            study.name, self.digest, study.folds, study.repeats, study.seed, datasets, cells, versions(), self._command
-        )
+        design = study.folds, study.repeats, study.seed
+        return Manifest(study.name, self.digest, *design, datasets, cells, versions(), self._command, study.store)
 
     @cached_property
     def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:
@@ -134,18 +116,22 @@ class Plan:
                 group=entry.group,
                 keep_identifiers=entry.keep_identifiers,
             )
-            check_folds(study.folds, len(dataset.frame), dataset.groups)
+            methods = [replace(m, learner=m.learner.for_data(dataset.table(m.learner.needs))) for m in methods]
+            table = dataset.table(methods[0].learner.needs)
+            header, costs = table.header, self._costs(source)
+            resampling = CrossValidation(
+                table.y, len(header.labels), study.folds, study.seed, table.groups, study.repeats
+            )
             # A sweep or noise changes nothing that a check looks at, so one learner stands for its siblings.
-            families = {(m.classifier, m.ensemble.field): m.learner for m in methods if not m.noise}
-            for learner in families.values():
-                if learner in plain or dataset.task in learner.needs.tasks:
+            families = {(m.classifier, m.ensemble.field): m for m in methods if not m.noise}
+            for method in families.values():
+                learner = method.learner
+                if method.ensemble.name == NONE or dataset.task in learner.needs.tasks:
                     with suppress(TimeLimit):  # Then its folds will run into the limit too, and be marked.
                         check = partial(learner.check, dataset.table(learner.needs))
                         interruptible(check, seconds=study.limits.seconds)
-            folding = Folding(dataset, study.folds, study.seed)
-            work = [self._work(source, folding, method) for method in methods]
-            header, costs = work[0].table.header, self._costs(source)
-            tags = {**entry.tags, "costs": cost_matrix(costs, header.labels).tolist()} if costs else entry.tags
+            work = [_planned(source.name, dataset, resampling, method) for method in methods]
+            matrix = cost_matrix(costs, header.labels).tolist() if costs else None
         info = DatasetInfo(
             name=source.name,
             source=str(source.path or "frame"),
@@ -156,25 +142,23 @@ class Plan:
             labels=header.labels,
             left_out={name: why for learner in plain for name, why in dataset.left_out(learner.needs).items()},
             group=dataset.group,
-            tags=tags,
+            costs=matrix,
         )
         return info, work
 
-    def _work(self, source: Source, folding: Folding, method: Method) -> PlannedCell:
-        learner = method.learner
-        table = folding.dataset.table(learner.needs)
-        key = checksum(table.digest, learner.identity, folding.identity, weka_identity())
-        tags = method.tags | ({"store": {"members": True}} if self.study.store.members else {})
-        cell = Cell(source.name, method.classifier_name, method.ensemble.name, learner.spec, key, learner.size, tags)
-        return PlannedCell(cell, learner, table, folding)
+
+def _planned(name: str, dataset: Dataset, resampling: Resampling, method: Method) -> PlannedCell:
+    table = dataset.table(method.learner.needs)
+    key = checksum(table.digest, method.learner.identity, resampling.identity, weka_identity())
+    return PlannedCell(method.cell(name, key), method.learner, table, resampling, dataset.task)
 
 
 def _check_tasks(cells: list[PlannedCell]) -> None:
     """Refuse an ensemble that suits none of the datasets. One that suits only some costs just the other cells."""
-    suited = {work.cell.ensemble for work in cells if work.folding.dataset.task in work.learner.needs.tasks}
+    suited = {work.cell.ensemble for work in cells if work.task in work.learner.needs.tasks}
     for work in cells:
         if NONE in suited and work.cell.ensemble not in suited:
-            task = work.folding.dataset.task
+            task = work.task
             raise UsageError(f"{work.cell.ensemble} cannot do {task}, which {work.cell.dataset} calls for.")
 
 

@@ -14,6 +14,7 @@ from wekabench.study.fold import Fit, Outcome, attempt
 from wekabench.study.records import FoldResult
 from wekabench.weka.diagnosis import java_cores
 from wekabench.weka.garbage import brief_collections
+from wekabench.weka.jvm import is_running
 from wekabench.weka.threads import result_of
 
 
@@ -27,7 +28,7 @@ class Pool:
 @contextmanager
 def local_pool(jobs: int | None) -> Iterator[Pool]:
     """Threads that share one Java. Leaving the block stops whatever still runs."""
-    slots, stop = usable_cores(jobs, java_cores), threading.Event()
+    slots, stop = usable_cores(jobs, java_cores if is_running() else None), threading.Event()
     executor = ThreadPoolExecutor(slots, "wekabench-fold")
     try:
         with brief_collections():

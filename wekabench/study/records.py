@@ -3,34 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numpy as np
-
-from wekabench.data.table import Floats, Rows
+from wekabench.data.table import Floats
+from wekabench.measures.predictions import Predictions
 
 Status = Literal["ok", "failed", "timeout", "pending"]
-
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """One model's answers for some rows."""
-
-    #: Positions in the dataset.
-    rows: Rows
-    #: Class positions or numbers; NaN where the row has no class.
-    actual: Floats
-    weights: Floats
-    #: Shape (rows, classes), or (rows, 1) in a regression.
-    predicted: Floats
-    #: What ZeroR would say: the training set's smoothed class shares, or its mean. Relative errors need it.
-    prior: Floats
-
-
-def decide(predicted: Floats, nominal: bool) -> Floats:
-    """Weka's rule: the first largest probability wins, and a row of zeros is unclassified (NaN)."""
-    if not nominal:
-        return predicted[:, 0]
-    probabilities = np.nan_to_num(predicted, nan=0.0)
-    return np.where(probabilities.max(axis=1) > 0, probabilities.argmax(axis=1), np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +21,8 @@ class FoldResult:
     training: Predictions | None = None
     #: Shape (members, test rows): each member's class position or number, if the study keeps them.
     member_predictions: Floats | None = None
+    #: What the model chose or selected.
+    chosen: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -71,12 +49,22 @@ class DatasetInfo:
     #: Columns that the models did not see, with the reason.
     left_out: dict[str, str] = field(default_factory=dict)
     group: str | None = None
-    tags: dict[str, Any] = field(default_factory=dict)
+    #: Actual classes down and predicted ones across, if the study has costs.
+    costs: list[list[float]] | None = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Where a classifier or an ensemble stands among its siblings."""
+
+    #: The name without the swept options.
+    family: str
+    values: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One dataset, classifier and ensemble."""
+    """One dataset, classifier and ensemble, at one level of noise."""
 
     dataset: str
     classifier: str
@@ -87,8 +75,18 @@ class Cell:
     key: str
     #: Members asked for.
     size: int | None = None
-    #: The swept options' values, and other facts that set the cell apart from its siblings.
-    tags: dict[str, Any] = field(default_factory=dict)
+    #: Percent; None in a study without noise.
+    noise: float | None = None
+    classifier_sweep: Sweep | None = None
+    ensemble_sweep: Sweep | None = None
+    #: The ensemble is a remedy for unbalanced classes.
+    balances: bool = False
+
+    @property
+    def names(self) -> dict[str, str]:
+        """As tables show them. Noise stands with the classifier, so an ensemble meets the plain one at its level."""
+        classifier = f"{self.classifier}, {self.noise:g}% noise" if self.noise else self.classifier
+        return {"dataset": self.dataset, "classifier": classifier, "ensemble": self.ensemble}
 
 
 @dataclass(frozen=True)
@@ -106,6 +104,20 @@ class Manifest:
     versions: dict[str, str]
     #: The shell command that repeats the study; empty if it took Python objects.
     command: str = ""
+    keep: Keep = Keep()
 
     def dataset(self, name: str) -> DatasetInfo:
         return next(info for info in self.datasets if info.name == name)
+
+
+def manifest_of(fields: dict[str, Any]) -> Manifest:
+    """The inverse of ``asdict``."""
+    datasets = tuple(DatasetInfo(**info | {"labels": tuple(info["labels"])}) for info in fields["datasets"])
+    cells = (cell | {k: Sweep(**v) for k, v in cell.items() if k.endswith("_sweep") and v} for cell in fields["cells"])
+    parts: dict[str, Any] = {
+        "datasets": datasets,
+        "cells": tuple(Cell(**cell) for cell in cells),
+        "keep": Keep(**fields["keep"]),
+    }
+    fields = fields | parts
+    return Manifest(**fields)

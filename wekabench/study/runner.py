@@ -55,7 +55,7 @@ class Runner:
             if missing_folds(store, study, one.cell.key, retry=retry):
                 store.forget_failures(one.cell.key)
                 sizeless = one.learner.resized(1) if one.learner.size else one.learner
-                shared = one.table.digest, repr(one.folding.identity), sizeless.identity
+                shared = one.table.digest, repr(one.resampling.identity), sizeless.identity
                 families.setdefault(shared, _Family()).cells.append(one)
         self._families = sorted(families.values(), key=lambda family: -math.prod(family.cells[0].table.values.shape))
         for family in self._families:
@@ -105,7 +105,7 @@ class Runner:
 
     def _fit(self, job: _Job) -> Fit:
         largest = job.cells[0]
-        fold = largest.folding.fold(largest.table, *job.place)
+        fold = largest.resampling.fold(*job.place)
         sizes = tuple(one.learner.size for one in job.cells)
         return Fit(largest.learner, fold, sizes, self._study.store, self._study.limits.seconds)
 

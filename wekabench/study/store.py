@@ -13,7 +13,9 @@ import numpy as np
 
 from wekabench.data.table import Floats
 from wekabench.errors import DataError, UsageError, WekabenchError
-from wekabench.study.records import Cell, DatasetInfo, FoldResult, Keep, Manifest, Predictions, Status
+from wekabench.measures.predictions import Predictions
+from wekabench.study.migrations import named_factors
+from wekabench.study.records import FoldResult, Keep, Manifest, Status, manifest_of
 
 FILE = "wekabench.sqlite"
 #: What every run writes beside the store.
@@ -99,8 +101,7 @@ class Store:
         if row is None:
             return None
         fields = json.loads(row[0])
-        datasets = tuple(DatasetInfo(**{**info, "labels": tuple(info["labels"])}) for info in fields["datasets"])
-        return Manifest(**{**fields, "datasets": datasets, "cells": tuple(Cell(**cell) for cell in fields["cells"])})
+        return manifest_of(fields if "keep" in fields else named_factors(fields))
 
     def set_manifest(self, manifest: Manifest) -> None:
         self._change("INSERT OR REPLACE INTO manifest VALUES (1, ?)", json.dumps(asdict(manifest)))

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from wekabench.errors import UsageError
-from wekabench.learners.ensembles import NONE
-from wekabench.study.definition import MOST_CELLS, ClassifierEntry, EnsembleEntry, Study, Sweep
-from wekabench.weka import options
+from wekabench.measures.names import NONE
+from wekabench.spec import Spec, shorten
+from wekabench.study.definition import MOST_CELLS, ClassifierEntry, EnsembleEntry, Grid, Study
+from wekabench.study.records import Sweep
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,7 @@ class Choice:
     value: Any
     #: Where the study declares it, for messages.
     field: str
-    #: The name without the swept options, and those options' values.
-    family: str
-    swept: dict[str, Any]
+    sweep: Sweep | None = None
     filters: tuple[str, ...] = ()
 
 
@@ -36,7 +35,7 @@ def classifier_choices(study: Study) -> list[Choice]:
 def ensemble_choices(study: Study) -> list[Choice]:
     entries = [(n, entry) for n, entry in enumerate(study.ensembles, 1) if entry.spec.strip().lower() != NONE]
     choices = [choice for n, entry in entries for choice in _choices(entry, f"ensembles[{n}]")]
-    return _distinct([Choice(NONE, NONE, "", NONE, {}), *choices], "ensemble")
+    return _distinct([Choice(NONE, Spec(NONE), ""), *choices], "ensemble")
 
 
 def _distinct(choices: list[Choice], role: str) -> list[Choice]:
@@ -48,7 +47,7 @@ def _distinct(choices: list[Choice], role: str) -> list[Choice]:
     return list(by_name.values())
 
 
-def _combinations(sweep: Sweep, field: str) -> Iterator[dict[str, Any]]:
+def _combinations(sweep: Grid, field: str) -> Iterator[dict[str, Any]]:
     if (count := math.prod(map(len, sweep.values()))) > MOST_CELLS:
         raise UsageError(f"{field}.sweep has {count:,} combinations; a study may have {MOST_CELLS:,} cells.")
     names = [name.lstrip("-") for name in sweep]
@@ -57,7 +56,7 @@ def _combinations(sweep: Sweep, field: str) -> Iterator[dict[str, Any]]:
 
 def _choices(entry: ClassifierEntry | EnsembleEntry, field: str) -> Iterator[Choice]:
     filters = tuple(entry.filters) if isinstance(entry, ClassifierEntry) else ()
-    prefix = "".join(f"{options.scheme_name(spec)} + " for spec in filters)
+    prefix = "".join(f"{Spec.parse(spec).short_name} + " for spec in filters)
     for swept in _combinations(entry.sweep, field):
         value: Any
         if isinstance(entry, ClassifierEntry) and entry.spec is None:
@@ -66,13 +65,15 @@ def _choices(entry: ClassifierEntry | EnsembleEntry, field: str) -> Iterator[Cho
                 prefix + _describe(found) for found in (_estimator(entry.estimator, entry.params, field), value)
             )
         else:
-            value = spec = str(entry.spec)
+            value = Spec.parse(str(entry.spec))
             for option, setting in swept.items():
-                value = options.set_option(value, option, setting)
-            base, own = prefix + options.shorten(spec), prefix + options.shorten(value)
+                value = value.set(option, setting)
+            base, own = (
+                prefix + " ".join(shorten(text).split()) for text in (entry.spec, value if swept else entry.spec)
+            )
         settings = " ".join(f"{option}={setting}" for option, setting in swept.items())
         name = f"{entry.name} {settings}".strip() if entry.name else own
-        yield Choice(name, value, field, entry.name or base, swept, filters)
+        yield Choice(name, value, field, Sweep(entry.name or base, swept) if swept else None, filters)
 
 
 def _describe(estimator: Any) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from wekabench.data.table import Floats, Table
 from wekabench.errors import WekaError
+from wekabench.spec import Spec
 from wekabench.weka.handles import field
 from wekabench.weka.instances import matrix_of, to_java
 from wekabench.weka.jvm import java
@@ -40,9 +41,9 @@ class FittedClassifier:
         self._lock = threading.Lock()
 
     @classmethod
-    def fit(cls, full_spec: str, train: Table) -> "FittedClassifier":
+    def fit(cls, spec: Spec, train: Table) -> "FittedClassifier":
         def work() -> Any:
-            model = build(full_spec)
+            model = build(spec)
             model.buildClassifier(to_java(train))
             return model
 

@@ -9,18 +9,20 @@ import numpy as np
 
 from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
+from wekabench.spec import Spec
 from wekabench.weka.instances import from_java, read_header, to_java
 from wekabench.weka.jvm import java, translated
-from wekabench.weka.options import scheme_name
+from wekabench.weka.registry import works_on_rows
 from wekabench.weka.specs import build
 from wekabench.weka.threads import interruptible
 
 
 @dataclass(eq=False)
 class FittedFilter:
-    full_spec: str
+    spec: Spec
     filter: Any
-    #: The output's header, once the first batch has fixed it.
+    fitted: bool = False
+    #: The output's header, once a batch has shown it.
     header: Header | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
@@ -28,23 +30,26 @@ class FittedFilter:
         """Filter a batch. The first batch fits the filter."""
 
         def work() -> Table:
-            with self._lock, translated(f"{scheme_name(self.full_spec)}: "):
+            with self._lock, translated(f"{self.spec.short_name}: "):
                 data = to_java(table)
-                if self.header is None:
+                if not self.fitted:
                     self.filter.setInputFormat(data)
+                    self.fitted = True
                 output = java("weka.filters.Filter").useFilter(data, self.filter)
                 # The header lists strings and bags, so it changes with each batch that has them.
                 if self.header is None or any(a.kind in ("string", "relational") for a in self.header.attributes):
                     self.header = _with_given_labels(read_header(output), table.header)
-                return from_java(output, self.header)
+                found = from_java(output, self.header)
+            in_place = len(found) == len(table) and not any(map(works_on_rows, self.spec.walk()))
+            return replace(found, groups=table.groups, origins=table.origins) if in_place else found
 
-        return _keep_missing_classes(table, interruptible(work), self.full_spec)
+        return _keep_missing_classes(table, interruptible(work), self.spec)
 
 
-def fit_filters(full_specs: Sequence[str], train: Table) -> tuple[list[FittedFilter], Table]:
+def fit_filters(specs: Sequence[Spec], train: Table) -> tuple[list[FittedFilter], Table]:
     """The fitted chain, and the training table as it comes out."""
     with translated():
-        chain = [FittedFilter(spec, build(spec)) for spec in full_specs]
+        chain = [FittedFilter(spec, build(spec)) for spec in specs]
     return chain, apply_chain(chain, train)
 
 
@@ -68,7 +73,7 @@ def _with_given_labels(header: Header, source: Header) -> Header:
     return Header(attributes, header.target)
 
 
-def _keep_missing_classes(before: Table, after: Table, full_spec: str) -> Table:
+def _keep_missing_classes(before: Table, after: Table, spec: Spec) -> Table:
     """Undo the filling in of missing classes, which would invent the truth that a model is scored against."""
     if before.header.target is None or after.header.target is None:
         return after
@@ -76,9 +81,9 @@ def _keep_missing_classes(before: Table, after: Table, full_spec: str) -> Table:
     same_target = before.header.target_attribute.name == after.header.target_attribute.name
     if not (same_target and missing.any()) or np.isnan(after.y).any():
         return after
-    if ".instance." not in full_spec and len(before) == len(after):
+    if not any(map(works_on_rows, spec.walk())) and len(before) == len(after):
         return after.with_y(np.where(missing, np.nan, after.y))
     # Rows have moved, so it is no longer known which had no class.
-    if ".attribute." in full_spec and "-unset-class-temporarily" in full_spec:
-        raise UsageError(f"{scheme_name(full_spec)} may fill in missing classes; give its filters one by one.")
+    if any(part.get("unset-class-temporarily") is not None for part in spec.walk()):
+        raise UsageError(f"{spec.short_name} may fill in missing classes; give its filters one by one.")
     return after

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from wekabench.errors import OutOfMemory, UsageError, WekaError
+from wekabench.spec import shorten
 from wekabench.weka import settings
-from wekabench.weka.options import shorten
 
 #: Weka builds trees by recursion, and a degenerate tree is as deep as its data is long.
 STACK_BYTES = 256 << 20
@@ -188,7 +188,7 @@ def _our_error(thrown: Any, prefix: str) -> WekaError:
         return OutOfMemory("Java ran out of memory (OutOfMemoryError); give it a larger heap with --heap.", trace)
     message = str(thrown.getMessage() or "")
     # Without the scheme's name, a classifier and the ensembles around it fail for one cause.
-    message = re.sub(r"^\w+: Cannot handle", "The scheme cannot handle", shorten(message))
+    message = re.sub(r"^\w+: Cannot handle", "The scheme cannot handle", " ".join(shorten(message).split()))
     if not message or not (kind == "Exception" or kind.startswith(("Illegal", "Unsupported", "Weka", "NoSupport"))):
         message = f"{kind}: {message}".removesuffix(": ")
     return WekaError(prefix + message, trace)

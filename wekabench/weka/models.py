@@ -7,7 +7,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -42,14 +42,6 @@ _KEPT_HEADERS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class ModelFile:
-    classifier: FittedClassifier
-    #: None if the file does not say what the classifier was trained on.
-    header: Header | None
-    spec: str
-
-
 def behind_filters(chain: Sequence[FittedFilter], classifier: FittedClassifier) -> FittedClassifier:
     """Fitted filters and a fitted classifier as one Weka classifier.
 
@@ -65,16 +57,11 @@ def behind_filters(chain: Sequence[FittedFilter], classifier: FittedClassifier) 
     return FittedClassifier(model)
 
 
-def check_destination(path: Path) -> None:
-    """A model may only take the place of another model, so no slip of the hand can cost a data file."""
-    if path.is_dir() or (path.is_file() and path.stat().st_size and _contents(path, len(_STREAM_START)) is None):
-        raise UsageError(f"{path} exists and is not a model, so it will not be overwritten; choose another name.")
-    if path.suffix in (".xml", ".koml"):
-        raise UsageError(f"Weka would take {path.name} for an XML file; end the name in .model.")
+def is_model(path: Path) -> bool:
+    return _contents(path, len(_STREAM_START)) is not None
 
 
 def write_model(path: Path, classifier: FittedClassifier, header: Header, spec: str) -> None:
-    check_destination(path)
     given = header.target_attribute.given
     notes = {
         "format": _FORMAT,
@@ -94,7 +81,8 @@ def write_model(path: Path, classifier: FittedClassifier, header: Header, spec: 
         scratch.write_bytes(gzip.compress(data, 6, mtime=0) if path.suffix == ".gz" else data)
 
 
-def read_model(path: Path) -> ModelFile:
+def read_model(path: Path) -> tuple[FittedClassifier, Header | None, str]:
+    """The classifier, its training data's header if the file has it, and its spec."""
     if not path.is_file():
         raise DataError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
     if (data := _contents(path)) is None:
@@ -106,12 +94,12 @@ def read_model(path: Path) -> ModelFile:
         raise DataError(f"{path} holds {held}, not a Weka classifier.")
     with translated(f"{path}: "):
         structure = structure if _is_header(structure) else None
-        notes = _notes(structure, path) or {"spec": spec_of(model), "classes": [], "unused": []}
+        notes = _notes(structure, path) or {"spec": str(spec_of(model)), "classes": [], "unused": []}
         # InputMappedClassifier answers in its own model's label order, whatever header was saved beside it.
         if structure is None or isinstance(model, java(MAPPED)):
             structure = _kept_header(model)
         header = _annotated(read_header(structure.stringFreeStructure()), notes) if _is_header(structure) else None
-    return ModelFile(FittedClassifier(model), header, notes["spec"])
+    return FittedClassifier(model), header, notes["spec"]
 
 
 def _contents(path: Path, size: int = -1) -> bytes | None:

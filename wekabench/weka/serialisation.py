@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from wekabench.data.table import Header
 from wekabench.errors import DataError
+from wekabench.spec import Spec
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter
 from wekabench.weka.handles import function, handles, method
@@ -129,23 +129,18 @@ def _field_values(scheme: Any) -> Iterator[Any]:
         owner = owner.getSuperclass()
 
 
-def _pickle_classifier(fitted: FittedClassifier) -> tuple[Any, ...]:
+def bytes_of(fitted: FittedClassifier | FittedFilter) -> bytes:
     with fitted._lock:
-        return _unpickle_classifier, (dump(fitted.model),)
+        return dump(fitted.model if isinstance(fitted, FittedClassifier) else fitted.filter)
 
 
-def _unpickle_classifier(data: bytes) -> FittedClassifier:
-    return FittedClassifier(load(data, "The pickled classifier")[0])
+def classifier_from(data: bytes, source: str = "The pickled classifier") -> FittedClassifier:
+    return FittedClassifier(load(data, source)[0])
 
 
-def _pickle_filter(fitted: FittedFilter) -> tuple[Any, ...]:
-    with fitted._lock:
-        return _unpickle_filter, (fitted.full_spec, dump(fitted.filter), fitted.header)
+def filter_from(spec: Spec, data: bytes, source: str = "The pickled filter") -> FittedFilter:
+    return FittedFilter(spec, load(data, source)[0], fitted=True)
 
 
-def _unpickle_filter(full_spec: str, data: bytes, header: Header | None) -> FittedFilter:
-    return FittedFilter(full_spec, load(data, "The pickled filter")[0], header)
-
-
-copyreg.pickle(FittedClassifier, _pickle_classifier)
-copyreg.pickle(FittedFilter, _pickle_filter)
+copyreg.pickle(FittedClassifier, lambda fitted: (classifier_from, (bytes_of(fitted),)))
+copyreg.pickle(FittedFilter, lambda fitted: (filter_from, (fitted.spec, bytes_of(fitted))))

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from wekabench.errors import TimeLimit
-from wekabench.weka.jvm import STACK_BYTES, java, start, translated
+from wekabench.weka.jvm import STACK_BYTES, is_running, java, translated
 
 T = TypeVar("T")
 
@@ -40,14 +40,19 @@ class _Worker(threading.Thread):
                 self._answer(*call)
                 del call  # Or an idle thread would keep a model alive.
         finally:
-            java("java.lang.Thread").detach()
+            if is_running():
+                java("java.lang.Thread").detach()
+
+    def attach(self) -> None:
+        if self._java_thread is None:
+            java("java.lang.Thread").attachAsDaemon()
+            self._java_thread = java("java.lang.Thread").currentThread()
 
     def _answer(self, work: Callable[[], Any], future: Future[Any]) -> None:
         try:
             with translated():
-                if self._java_thread is None:
-                    java("java.lang.Thread").attachAsDaemon()
-                    self._java_thread = java("java.lang.Thread").currentThread()
+                if is_running():
+                    self.attach()
                 future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
@@ -66,8 +71,8 @@ _idle: list[_Worker] = []
 
 
 @cache
-def _end_idle_at_exit() -> None:
-    """Registered after JPype's own handler, and so run while Java still lives."""
+def _end_idle_at_exit(java_runs: bool) -> None:
+    """Registered again once Java runs: then after JPype's own handler, and so called while Java still lives."""
 
     def end_all() -> None:
         while _idle:
@@ -91,12 +96,13 @@ def interruptible(work: Callable[[], T], *, seconds: float | None = None, stop: 
     """Run ``work`` on a thread with a deep stack, and wait for it. Java exceptions arrive as ``WekaError``.
 
     Python sees no signal while its own thread is inside Java, so every long Java call goes through here.
+    Java is not started for work that needs none.
     """
-    if isinstance(threading.current_thread(), _Worker):
+    if isinstance(current := threading.current_thread(), _Worker):
         with translated():
+            current.attach()
             return work()
-    start()
-    _end_idle_at_exit()
+    _end_idle_at_exit(is_running())
     try:
         worker = _idle.pop()
     except IndexError:

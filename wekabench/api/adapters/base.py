@@ -17,8 +17,8 @@ from wekabench.data.frame_tables import conform, encode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.weka.options import set_option
-from wekabench.weka.specs import Role, resolve
+from wekabench.weka.registry import Kind
+from wekabench.weka.specs import as_spec, with_option
 
 _PREFIX = "options__"
 
@@ -59,16 +59,14 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "spec_")
 
-    def _full_spec(self, role: Role) -> str:
-        # Options go into the spec as typed, since Weka's defaults can clash with them: J48 -C 0.25 refuses -U.
-        spec = self.spec if isinstance(self.spec, str) else resolve(self.spec, role)
-        for name, value in sorted((self.options or {}).items(), key=lambda option: option[0].count(".")):
-            plain = value.item() if isinstance(value, np.generic) else value
-            try:
-                spec = set_option(spec, name, plain)
-            except UsageError:  # The nested scheme is a default, which only the full spec shows.
-                spec = set_option(resolve(spec, role), name, plain)
-        return resolve(spec, role)
+    def _with_options(self, kind: Kind) -> Any:
+        """Options go into the spec as typed, since Weka's defaults can clash with them: J48 -C 0.25 refuses -U."""
+        if not self.options:
+            return self.spec
+        spec = as_spec(self.spec, kind)
+        for path, value in sorted(self.options.items(), key=lambda option: option[0].count(".")):
+            spec = with_option(spec, kind, path, value.item() if isinstance(value, np.generic) else value)
+        return spec
 
     def _training_table(self, X: Any, target: Table | None, name: str, sample_weight: Any, *, text: bool) -> Table:
         """``X`` with the target, which is called ``name``, as its last column. ``text`` leaves strings as strings."""

@@ -15,11 +15,8 @@ from wekabench.api.adapters.weights import WeightsIfTaken
 from wekabench.data.dataset import Task
 from wekabench.data.table import Floats, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.learners.filtered import with_filters
-from wekabench.learners.scheme import Scheme
-from wekabench.study.records import decide
-from wekabench.weka.options import scheme_name
-from wekabench.weka.specs import takes_weights
+from wekabench.learners.registry import learner_for
+from wekabench.measures.predictions import decide
 
 
 class _Predictor(WekaEstimator):
@@ -35,16 +32,15 @@ class _Predictor(WekaEstimator):
         """
         if y is None:
             raise DataError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        scheme = Scheme(self._full_spec("classifier"))
-        learner = with_filters(scheme, self.filters or ())
+        learner = learner_for(self._with_options("classifier"), self.filters or ())
         if self._task not in learner.needs.tasks:
             other = WekaRegressor if self._task == "classification" else WekaClassifier
-            raise UsageError(f"{scheme_name(scheme.spec)} cannot do {self._task}; use {other.__name__}.")
+            raise UsageError(f"{learner.name} cannot do {self._task}; use {other.__name__}.")
         series = as_series(y)
         target = encode_target(series, self._task)
         table = self._training_table(X, target, str(series.name), sample_weight, text=learner.needs.text)
         self._note_target(series, table)
-        learner.check(table)
+        (learner := learner.for_data(table)).check(table)
         self._model = learner.fit(table)
         self.spec_ = learner.spec
         return self
@@ -55,7 +51,7 @@ class _Predictor(WekaEstimator):
         return self._model.describe()
 
     def _takes_weights(self) -> bool:
-        return takes_weights(self._full_spec("classifier"))
+        return learner_for(self._with_options("classifier")).takes_weights
 
     def _note_target(self, y: "pd.Series[Any]", table: Table) -> None:
         """Keep whatever is needed to give predictions back in the form of ``y``."""
@@ -93,7 +89,9 @@ class WekaClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Weka's choice for each row. A row that Weka leaves unclassified gets the commonest training class."""
-        chosen = np.nan_to_num(decide(self._distributions(X), nominal=True), nan=self._commonest)
+        test = self._test_table(X)
+        predicted, moved = self._model.answer(test)
+        chosen = np.nan_to_num(decide(predicted, nominal=True) if moved is None else moved, nan=self._commonest)
         return self._labels[chosen.astype(np.intp)]
 
     def predict_proba(self, X: Any) -> Floats:

@@ -1,6 +1,5 @@
 """Weka's filters as scikit-learn transformers."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
@@ -19,12 +18,14 @@ from wekabench.data.frame_tables import decode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError
+from wekabench.spec import Spec
 from wekabench.weka.filters import fit_filters
-from wekabench.weka.options import scheme_name
-from wekabench.weka.specs import needs_of
+from wekabench.weka.registry import has, works_on_rows
+from wekabench.weka.requirements import needs_of
+from wekabench.weka.specs import resolve
 
-#: Filters on rows, but for the two that only change how a row is stored.
-_ON_ROWS = re.compile(r"\.instance\.(?!NonSparseToSparse|SparseToNonSparse)")
+#: These filters on rows only change how a row is stored.
+_ONLY_STORAGE = ("NonSparseToSparse", "SparseToNonSparse")
 
 
 class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
@@ -66,7 +67,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         """Filter new rows, as Weka does a test set."""
         table = self._test_table(X)
-        return self._output(_same_rows(table, self._filter.apply(table), self.spec_), X)
+        return self._output(_same_rows(table, self._filter.apply(table), self._filter.spec), X)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The names of the output's columns. Those of an array are taken to be ``x0``, ``x1`` and so on."""
@@ -75,12 +76,12 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
         return np.array([renamed.get(name, name) for name in self._names_out], dtype=object)
 
     def _fit(self, X: Any, y: Any) -> Table:
-        spec = self._full_spec("filter")
-        needs, supervised = needs_of(spec), ".supervised." in spec
-        if _ON_ROWS.search(spec):
+        spec = resolve(self._with_options("filter"), "filter")
+        needs, supervised = needs_of(spec), any(has(part, "supervision") for part in spec.walk())
+        if any(works_on_rows(part) and part.short_name not in _ONLY_STORAGE for part in spec.walk()):
             raise _changes_rows(spec)
         if supervised and y is None:
-            raise DataError(f"{scheme_name(spec)} requires y to be passed, but the target y is None.")
+            raise DataError(f"{spec.short_name} requires y to be passed, but the target y is None.")
         target, name = None, ""
         # Others get no target, so that "last" in a range means the last column of X.
         if y is not None and (supervised or needs.text):
@@ -90,7 +91,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
         (self._filter,), filtered = fit_filters([spec], table)
         self._weighted = isinstance(X, pd.DataFrame) and WEIGHT in X
         self._names_out = _features(_same_rows(table, filtered, spec)).header.names + [WEIGHT] * self._weighted
-        self.spec_ = spec
+        self.spec_ = str(spec)
         return filtered
 
     def _output(self, filtered: Table, X: Any) -> Any:
@@ -116,14 +117,14 @@ def _features(table: Table) -> Table:
     return replace(table, weights=np.ones(len(table)))
 
 
-def _same_rows(before: Table, after: Table, spec: str) -> Table:
+def _same_rows(before: Table, after: Table, spec: Spec) -> Table:
     if len(after) != len(before):
         raise _changes_rows(spec)
     return after
 
 
-def _changes_rows(spec: str) -> UsageError:
+def _changes_rows(spec: Spec) -> UsageError:
     return UsageError(
-        f"{scheme_name(spec)} drops, adds, weights or reorders rows, which would part them from y in a pipeline; "
+        f"{spec.short_name} drops, adds, weights or reorders rows, which would part them from y in a pipeline; "
         "give it to WekaClassifier or WekaRegressor as filters=, or use apply_filters."
     )

@@ -11,7 +11,7 @@ from wekabench.errors import UsageError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabench.experiments.crosscheck import Crosscheck
+    from wekabench.experiments.crosscheck.experiment import Crosscheck
 
 
 @runs_a_study(without=("filters", "task", "noise", "noise_in", "costs"), out="crosscheck", ensembles="none")
@@ -32,7 +32,7 @@ def crosscheck(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare Weka's predictions with a scikit-learn port's, and measure why they differ."""
-    from wekabench.experiments import crosscheck as crosschecking
+    from wekabench.experiments.crosscheck import experiment as crosschecking
 
     given = None if estimator is None else _load(estimator)
     found = crosschecking.crosscheck(**study, estimator=given, explain=explain, min_agreement=min_agreement)

@@ -41,7 +41,7 @@ def evaluate(
     filters: options.Filters = None,
     task: options.Task = None,
     group: options.Group = None,
-    keep_identifiers: options.KeepIdentifiers = False,
+    keep_identifiers: options.KeepIdentifiers = None,
     read: ReadOption = None,
     jobs: options.Jobs = None,
     model: Annotated[bool, typer.Option(help="Print the model of all the training data; one more fit.")] = True,
@@ -93,7 +93,7 @@ def _print_json(found: "Evaluation", model: bool) -> None:
 
 def _print_text(found: "Evaluation", model: bool) -> None:
     from wekabench.measures.scores import PER_CLASS
-    from wekabench.weka.options import shorten
+    from wekabench.spec import shorten
 
     print(shorten(found.spec))
     if model:

@@ -25,6 +25,7 @@ def predict(
         str | None, typer.Option(metavar="COLUMN", help="The target in the --header file. [default: last]")
     ] = None,
     task: options.Task = None,
+    trust: options.Trust = False,
     read: ReadOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -37,7 +38,7 @@ def predict(
 
     if out:
         check_not_input(out, (model, data, header))
-    loaded = load_model(model, header=header, target=target, task=task)
+    loaded = load_model(model, header=header, target=target, task=task, trust=trust)
     frame = as_frame(data, read_options(read))
     kept = dict.fromkeys(column_name(frame, column) for column in keep or [])
     table = loaded.predict(frame)

@@ -31,8 +31,8 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Test a finished study and write its report, charts and exports. Starts no Java."""
-    from wekabench.api.exporting import export_formats, save_charts
     from wekabench.api.results import load
+    from wekabench.report.exporting import export_formats, save_charts
 
     asked = {"score": score, "baseline": baseline, "alpha": alpha, "rope": rope}
     options: dict[str, Any] = {name: value for name, value in asked.items() if value is not None}

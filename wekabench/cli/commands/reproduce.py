@@ -38,10 +38,13 @@ def reproduce(
     from wekabench.api.reproducing import carry_out, plan_of, words_for
     from wekabench.experiments.published.study import PAGE, TABLE, Request
     from wekabench.study.folder import preview
+    from wekabench.study.options import StudyOptions
 
     paths = tuple(data or ())
     words = words_for(name, data=paths, corrected=corrected, full=full)
-    request = Request(words=words, data=paths, out=out, offline=offline, jobs=jobs, client=cluster)
+    request = Request(
+        words=words, data=paths, offline=offline, options=StudyOptions(out=out, jobs=jobs, client=cluster)
+    )
     if dry_run:
         planned = plan_of(request)
         cells = [preview(plan, out / place).assign(folder=str(out / place)) for place, plan in planned.plans.items()]

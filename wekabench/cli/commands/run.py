@@ -17,7 +17,6 @@ def run(
     from wekabench.api import running
 
     if dry_run:
-        del study["client"]
         (print_json if as_json else print_plan)(running.dry_run(**study))
         return
     results = running.run(**study)

@@ -15,15 +15,15 @@ def train(
     filters: options.Filters = None,
     target: options.Target = None,
     task: options.Task = None,
-    keep_identifiers: options.KeepIdentifiers = False,
+    keep_identifiers: options.KeepIdentifiers = None,
     read: ReadOption = None,
     show: Annotated[bool, typer.Option("--model/--no-model", help="Print the model.")] = True,
     as_json: JsonFlag = False,
 ) -> None:
     """Fit a classifier and its filters on all the rows, and save a model that Weka's Explorer opens too."""
     from wekabench.api import training
-    from wekabench.weka.models import check_destination
-    from wekabench.weka.options import shorten
+    from wekabench.learners.saving import check_destination
+    from wekabench.spec import shorten
 
     check_destination(out)
     model = training.train(

@@ -16,7 +16,7 @@ def class_table(evidence: StoredStudy) -> pd.DataFrame:
         if found.repeats and (labels := found.dataset.labels):
             repeats = pd.concat(per_class_table(pooled, labels)[_BY_CLASS] for pooled in pooled_repeats(found))
             means = repeats.groupby("class", sort=False).mean(skipna=False)
-            rows += [(*(getattr(found.cell, name) for name in CELL), *row) for row in means.itertuples()]
+            rows += [(*found.cell.names.values(), *row) for row in means.itertuples()]
     return pd.DataFrame(rows, columns=[*CELL, "class", *_BY_CLASS])
 
 

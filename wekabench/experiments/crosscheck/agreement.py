@@ -11,7 +11,6 @@ import pandas as pd
 from wekabench.analysis.significance import CorrectedT, differences
 from wekabench.analysis.tables import repeat_scores, score_of
 from wekabench.data.table import Floats, Rows
-from wekabench.study.records import decide
 from wekabench.study.stored import StoredCell, StoredStudy
 
 if TYPE_CHECKING:
@@ -47,7 +46,9 @@ class _Answers:
     @cached_property
     def classes(self) -> Floats:
         """-1 where a row is unclassified."""
-        return np.nan_to_num(decide(self.probabilities, nominal=True), nan=-1)
+        return np.nan_to_num(
+            np.concatenate([fold.test.decided(True) for fold in self.evidence.folds])[self._order], nan=-1
+        )
 
     @cached_property
     def accuracy(self) -> float:

@@ -12,34 +12,33 @@ from wekabench.data.table import Table
 from wekabench.errors import UsageError
 from wekabench.experiments.crosscheck.steps import Step, steps_to
 from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
-from wekabench.resampling.folds import Fold
-from wekabench.spec import Spec
+from wekabench.resampling.folds import Fold, GivenFolds
+from wekabench.spec import Spec, shorten
 from wekabench.study.definition import Study
-from wekabench.study.plan import Folding, Plan, PlannedCell, checksum
-from wekabench.weka import options
-from wekabench.weka.seeds import reseeded
-from wekabench.weka.specs import resolve
+from wekabench.study.plan import Plan, PlannedCell, checksum
+from wekabench.weka.registry import has
+from wekabench.weka.specs import as_spec, resolve
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
     name: str
-    spec: str
+    spec: Spec
     #: The built-in port, or the user's estimator.
     port: Any
     #: The spec with another seed, if it has one.
-    second_seed: str | None
+    second_seed: Spec | None
     #: The first runs on scikit-learn's folds. Empty if no causes are asked for.
     steps: list[Step] = field(default_factory=list)
 
     @classmethod
     def of(cls, classifier: Any, estimator: Any, ensemble: str | None, *, explain: bool) -> "Pair":
-        spec = classifier if isinstance(classifier, str) else resolve(classifier, "classifier")
+        spec = as_spec(classifier)
         if ensemble is not None:
             check_ensemble(Spec.parse(ensemble))
-            spec = options.nest(ensemble, spec)
+            spec = Spec.parse(ensemble).around(spec)
             estimator = None if estimator is None else ensemble_around(Spec.parse(ensemble), estimator)
-        second_seed = reseeded(spec)
+        second_seed = _second_seed(resolve(spec, "classifier"))
         try:
             port = port_for(spec)
             first, *rest = steps_to(port)
@@ -48,7 +47,7 @@ class Pair:
                 raise UsageError(f"{str(error).rstrip('.')}; check an estimator of your own against it.") from None
             first, rest = Step("your estimator", estimator), []
         steps = [first, replace(first, name="folds"), *rest] if explain else []
-        return cls(options.shorten(spec), spec, port if estimator is None else estimator, second_seed, steps)
+        return cls(shorten(spec), spec, port if estimator is None else estimator, second_seed, steps)
 
     def cell(self, role: str) -> str:
         """The name, among the study's classifiers, of ``Weka``, ``second seed``, ``port`` or a step."""
@@ -65,26 +64,26 @@ class Pair:
         return {self.cell(role): side for role, side in sides.items() if side is not None} | steps
 
 
-class _ScikitFolding(Folding):
+def _scikit_folds(table: Table, folds: int) -> GivenFolds:
     """The folds of ``cross_val_score(cv=folds)``: stratified, and not shuffled."""
+    classes = np.nan_to_num(table.y, nan=-1)
+    stratifiable = np.unique(classes, return_counts=True)[1].max() >= folds
+    kind = KFold if not stratifiable else StratifiedKFold if table.groups is None else StratifiedGroupKFold
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare classes.
+        return GivenFolds([Fold(*rows) for rows in kind(folds).split(classes, classes, table.groups)], kind.__name__)
 
-    @cached_property
-    def identity(self) -> list[object]:
-        return [*super().identity, "scikit-learn"]
 
-    def fold(self, table: Table, repeat: int, index: int) -> Fold:
-        if not self._drawn:
-            classes, groups = np.nan_to_num(table.y, nan=-1), self.dataset.groups
-            stratifiable = np.unique(classes, return_counts=True)[1].max() >= self.folds
-            kind = KFold if not stratifiable else StratifiedKFold if groups is None else StratifiedGroupKFold
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare classes.
-                self._drawn[0] = [Fold(*rows) for rows in kind(self.folds).split(classes, classes, groups)]
-        return self._drawn[0][index]
+def _second_seed(spec: Spec) -> Spec | None:
+    """With a distant seed, if it has one. Bag i is drawn with seed + i, so a nearby one would reuse the bags."""
+    if has(spec, "seed"):
+        return spec.set("S", (int(spec.get("S") or 1) + 100_000) % 2**31)
+    base = spec.child("W") if has(spec, "base") else None
+    return spec.with_base(other) if base and (other := _second_seed(base)) else None
 
 
 class PairPlan(Plan):
     def __init__(self, study: Study, pairs: list[Pair]) -> None:
-        super().__init__(study)
+        super().__init__(study.model_copy(update={"name": "Cross-check"}))
         self._pairs = pairs
 
     @cached_property
@@ -96,9 +95,9 @@ class PairPlan(Plan):
                 for number, (place, step) in enumerate(zip(places, pair.steps, strict=True)):
                     work = cells[place]
                     if number == 0:
-                        folding = _ScikitFolding(work.folding.dataset, self.study.folds, self.study.seed)
+                        folding = _scikit_folds(work.table, self.study.folds)
                         key = checksum(work.cell.key, folding.identity)
-                        cells[place] = replace(work, folding=folding, cell=replace(work.cell, key=key))
+                        cells[place] = replace(work, resampling=folding, cell=replace(work.cell, key=key))
                     elif not (self.study.filters or _has(work.table, step.concerns)):
                         # It would predict as the step before does, so the two share their fits.
                         before = cells[places[number - 1]]

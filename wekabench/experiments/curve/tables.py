@@ -9,9 +9,10 @@ import pandas as pd
 from wekabench.analysis.tables import CELL, score_of, scores_of
 from wekabench.errors import UsageError, suggest
 from wekabench.experiments.means import MEAN, loss_of, with_means
-from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import NONE
+from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import LOSSES, Pooled
-from wekabench.study.records import Cell, DatasetInfo, Predictions
+from wekabench.study.records import Cell, DatasetInfo
 from wekabench.study.stored import StoredCell, StoredStudy
 
 #: A curve has levelled off once it has this share of its best gain over the plain classifier.
@@ -19,7 +20,7 @@ LEVEL = 0.9
 
 
 def on_curve(cell: Cell) -> bool:
-    return "I" in cell.tags.get("ensemble", ())
+    return cell.ensemble_sweep is not None and "I" in cell.ensemble_sweep.values
 
 
 def require_score(score: str, datasets: Sequence[DatasetInfo]) -> None:
@@ -40,21 +41,23 @@ def curve_table(evidence: StoredStudy, score: str | None = None) -> pd.DataFrame
     """
     cells = evidence.manifest.cells
     plain = {
-        (found.cell.dataset, found.cell.classifier): _scored(found, score, "test", found.repeats).mean()
+        (found.cell.dataset, found.cell.classifier, found.cell.noise): _scored(
+            found, score, "test", found.repeats
+        ).mean()
         for found in evidence.cells(cell for cell in cells if cell.ensemble == NONE)
         if found.repeats
     }
 
     def row(found: StoredCell) -> dict[str, Any]:
-        cell, swept = found.cell, dict(found.cell.tags["ensemble"])
-        family, members = swept.pop("family"), int(swept.pop("I"))
+        cell, sweep = found.cell, found.cell.ensemble_sweep
+        assert sweep is not None
+        others = (f"{option}={value}" for option, value in sweep.values.items() if option != "I")
         point = {
-            "dataset": cell.dataset,
-            "classifier": cell.classifier,
-            "ensemble": " ".join([family, *(f"{option}={value}" for option, value in swept.items())]),
+            **cell.names,
+            "ensemble": " ".join([sweep.family, *others]),
             "score": score or loss_of(found.dataset),
-            "members": members,
-            "plain": plain.get((cell.dataset, cell.classifier), np.nan),
+            "members": int(sweep.values["I"]),
+            "plain": plain.get((cell.dataset, cell.classifier, cell.noise), np.nan),
         }
         if not found.repeats:
             return point

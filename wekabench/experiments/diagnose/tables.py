@@ -8,9 +8,10 @@ import pandas as pd
 
 from wekabench.analysis.tables import CELL
 from wekabench.data.table import Floats
-from wekabench.study.records import FoldResult, decide
+from wekabench.measures.predictions import decide
+from wekabench.spec import Spec
+from wekabench.study.records import FoldResult
 from wekabench.study.stored import StoredCell, StoredStudy
-from wekabench.weka import options
 
 #: Pairs are formed among an ensemble's first members only, since their number grows with the square.
 MOST_PAIRED = 50
@@ -79,14 +80,14 @@ def _members(answers: Floats, actual: Floats, shares: Floats, classes: int) -> l
 
 
 def _diagnosis(found: StoredCell, folds: int) -> dict[str, Any]:
-    row: dict[str, Any] = {name: getattr(found.cell, name) for name in CELL}
+    row: dict[str, Any] = {**found.cell.names}
     if not found.repeats:
         return row
     classes, rows = len(found.dataset.labels), found.dataset.rows
     answers, actual, weights = np.empty((len(found.repeats), rows)), np.empty(rows), np.empty(rows)
     for repeat, results in enumerate(found.repeats):
         for test in (fold.test for fold in results):
-            answers[repeat, test.rows] = decide(test.predicted, bool(classes))
+            answers[repeat, test.rows] = test.decided(bool(classes))
             actual[test.rows], weights[test.rows] = test.actual, test.weights
     known = ~np.isnan(actual)
     row |= bias_variance(answers[:, known], actual[known], weights[known], classes)
@@ -95,8 +96,8 @@ def _diagnosis(found: StoredCell, folds: int) -> dict[str, Any]:
         by_fold = np.ma.masked_invalid([_members(*voting, classes) for voting, _ in voters])
         means = np.ma.average(by_fold, axis=0, weights=[weight for _, weight in voters])
         row |= dict(zip(_MEMBERS, np.ma.filled(means, np.nan), strict=True))
-    if options.scheme_name(found.cell.spec) == "Bagging":
-        percent = float(options.get_option(found.cell.spec, "P") or 100)
+    if found.cell.spec.startswith("weka.classifiers.meta.Bagging "):
+        percent = float(Spec.parse(found.cell.spec).get("P") or 100)
         row["distinct_rows"] = distinct_share(rows - rows // folds, percent)
     return row
 
@@ -136,7 +137,7 @@ def pair_table(evidence: StoredStudy) -> pd.DataFrame:
         for number, fold in enumerate(found.repeats[0] if found.repeats else (), 1):
             if voting := _voters(found, fold):
                 pairs = kappa_errors(voting[0][:MOST_PAIRED], *voting[1:])
-                yield pairs.assign(fold=number, **{name: getattr(found.cell, name) for name in CELL})
+                yield pairs.assign(fold=number, **found.cell.names)
 
     columns = [*CELL, "fold", "first", "second", "kappa", "error"]
     tables = [part[columns] for found in evidence.cells() for part in parts(found)]

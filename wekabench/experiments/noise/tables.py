@@ -5,7 +5,7 @@ import pandas as pd
 
 from wekabench.analysis.tables import CELL, repeat_scores
 from wekabench.experiments.means import loss_of, overall, with_means
-from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import NONE
 from wekabench.study.stored import StoredCell, StoredStudy
 
 
@@ -19,16 +19,9 @@ def noise_table(evidence: StoredStudy) -> pd.DataFrame:
     def row(found: StoredCell) -> tuple[object, ...]:
         cell, score = found.cell, loss_of(found.dataset)
         error = np.mean(repeat_scores(found, score) or np.nan)
-        return (
-            cell.dataset,
-            cell.tags["noise"]["classifier"],
-            cell.ensemble,
-            score,
-            cell.tags["noise"]["percent"],
-            error,
-        )
+        return cell.dataset, cell.classifier, cell.ensemble, score, cell.noise, error
 
-    cells = evidence.cells(cell for cell in evidence.manifest.cells if "noise" in cell.tags)
+    cells = evidence.cells(cell for cell in evidence.manifest.cells if cell.noise is not None)
     table = pd.DataFrame(map(row, cells), columns=[*CELL, "score", "noise", "error"])
     plain = table[table["ensemble"] == NONE].drop(columns="ensemble").rename(columns={"error": "plain"})
     table = table.merge(plain, on=[*CELL[:2], "score", "noise"], how="left")

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from wekabench.experiments.published.study import Reproduction, Request, figures, run_study, status_of, study_fields
+from wekabench.experiments.published.study import Reproduction, Run, figures, status_of
 from wekabench.report.page import Chart, Section
 
 #: Half a unit in the last of the four decimals that Weka prints.
@@ -16,8 +16,7 @@ _METHOD = (
 )
 
 
-def diabetes_curve(request: Request) -> Reproduction:
-    run = run_study(study_fields("diabetes-curve"), request)
+def diabetes_curve(run: Run) -> Reproduction:
     sizes = run.results.scores.dropna(subset="members_asked").set_index("members_asked")
     table = figures("diabetes-curve").rename(columns={"accuracy_percent": "published"})
     table["reproduced"] = table["iterations"].map(100 * sizes["accuracy"])

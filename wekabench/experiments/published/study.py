@@ -1,7 +1,7 @@
 """Running a shipped study file on the catalogue's datasets, and what a reproduction hands back."""
 
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.api.results import Results
-from wekabench.api.running import run_plan
+from wekabench.analysis.study_tables import StudyTables
 from wekabench.data.download import Unavailable
 from wekabench.experiments.published import catalogue
 from wekabench.learners.command import shell_text
 from wekabench.report.files import write_csv, write_output
 from wekabench.report.page import Block, Code, HtmlTable, Section, render
-from wekabench.study.definition import DatasetEntry, Study, define
+from wekabench.study.definition import DatasetEntry, define
+from wekabench.study.options import StudyOptions
 from wekabench.study.plan import Plan
 
 TABLE, PAGE = "comparison.csv", "comparison.html"
@@ -37,19 +37,18 @@ class Request:
     words: tuple[str, ...]
     #: The user's own copies of datasets: files, or folders of them.
     data: tuple[Path, ...] = ()
-    out: Path | None = None
     offline: bool = False
-    jobs: int | None = None
-    client: Any = None
-    progress: bool = True
+    options: StudyOptions
 
     @property
     def command(self) -> str:
         data = (word for path in self.data for word in ("--data", path))
-        return shell_text(["wekabench", "reproduce", *self.words, *data, *(["--out", self.out] if self.out else [])])
+        out = ["--out", self.options.out] if self.options.out else []
+        return shell_text(["wekabench", "reproduce", *self.words, *data, *out])
 
-    def study(self, fields: dict[str, Any]) -> Study:
-        return define({**fields, "limits": {"jobs": None if self.jobs == -1 else self.jobs}})
+    def plan(self, fields: dict[str, Any]) -> Plan:
+        jobs = self.options.jobs
+        return Plan(define({**fields, "limits": {"jobs": None if jobs == -1 else jobs}}), self.command)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +62,11 @@ class Planned:
 @dataclass(frozen=True, eq=False)
 class Run:
     #: The results of ``Planned.plans``.
-    parts: dict[str, Results]
+    parts: Mapping[str, StudyTables]
     unavailable: dict[str, str]
 
     @property
-    def results(self) -> Results:
+    def results(self) -> StudyTables:
         return self.parts[TOP]
 
     @property
@@ -121,7 +120,10 @@ class Reproduction:
 
 
 def study_fields(name: str) -> dict[str, Any]:
-    """The fields of ``studies/NAME.toml``: a study file in which a dataset may be just its name in the catalogue."""
+    """The fields of ``studies/NAME.toml``: a study file in which a dataset may be just its name in the catalogue.
+
+    A dataset's table ``published`` holds facts about its published values.
+    """
     fields = tomllib.loads((_HERE / "studies" / f"{name}.toml").read_text("utf-8"))
     fields["datasets"] = [{"name": entry} if isinstance(entry, str) else entry for entry in fields["datasets"]]
     return fields
@@ -140,9 +142,9 @@ def status_of(comparison: pd.DataFrame, tolerance: float) -> "pd.Series[str]":
 
 def gather(entries: Iterable[dict[str, Any]], request: Request) -> tuple[list[DatasetEntry], dict[str, str]]:
     """Those of a study's datasets that can be had, and for each of the others the reason."""
-    files = catalogue.fetcher(offline=request.offline, progress=request.progress)
+    files = catalogue.fetcher(offline=request.offline, progress=request.options.progress)
     datasets, unavailable = [], {}
-    for entry in entries:
+    for entry in ({key: value for key, value in entry.items() if key != "published"} for entry in entries):
         try:
             datasets.append(DatasetEntry(**entry) if "bundled" in entry else catalogue.study_entry(files, **entry))
         except Unavailable as error:
@@ -152,17 +154,4 @@ def gather(entries: Iterable[dict[str, Any]], request: Request) -> tuple[list[Da
 
 def plan_study(fields: dict[str, Any], request: Request) -> Planned:
     datasets, unavailable = gather(fields["datasets"], request)
-    return Planned({TOP: Plan(request.study({**fields, "datasets": datasets}), request.command)}, unavailable)
-
-
-def run_planned(planned: Planned, request: Request) -> Run:
-    parts = {
-        place: run_plan(plan, request.out and request.out / place, client=request.client, progress=request.progress)
-        for place, plan in planned.plans.items()
-    }
-    return Run(parts, planned.unavailable)
-
-
-def run_study(fields: dict[str, Any], request: Request) -> Run:
-    """Run a study on those of its datasets that can be had."""
-    return run_planned(plan_study(fields, request), request)
+    return Planned({TOP: request.plan({**fields, "datasets": datasets})}, unavailable)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekabench.analysis.significance import differences
 from wekabench.experiments.means import overall
-from wekabench.learners.ensembles import NONE
+from wekabench.measures.names import NONE
 
 #: The paper's name for a single classifier.
 SINGLE = "Stan"

@@ -121,7 +121,7 @@ def opitz_maclin_plan(request: Request) -> Planned:
 
     def plan(part: str, names: Sequence[str], **fields: Any) -> Plan:
         entries = [datasets[name].model_copy(update={"task": "classification"}) for name in names]
-        return Plan(request.study({**studies[part], **fields, "datasets": entries}), request.command)
+        return request.plan({**studies[part], **fields, "datasets": entries})
 
     plans = {TOP: plan("trees", sorted(datasets))}
     tables = {work.cell.dataset: work.table for work in plans[TOP].work}

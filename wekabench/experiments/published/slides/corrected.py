@@ -4,11 +4,11 @@ from functools import partial
 
 import pandas as pd
 
-from wekabench.analysis.comparison import BETTER, WORSE
-from wekabench.api.results import Results
-from wekabench.experiments.published.slides import CREDIT, METRICS
-from wekabench.experiments.published.study import Reproduction, Request, run_study, study_fields
-from wekabench.learners.ensembles import NONE
+from wekabench.analysis.study_tables import StudyTables
+from wekabench.analysis.tests import BETTER, WORSE
+from wekabench.experiments.published.slides.reproduction import CREDIT, METRICS
+from wekabench.experiments.published.study import Reproduction, Run, study_fields
+from wekabench.measures.names import NONE
 from wekabench.report.page import Block, Chart, HtmlTable, Section
 
 CONCLUSIONS = {
@@ -26,7 +26,7 @@ _COUNTS = ["wins", "ties", "losses"]
 _GROUP = 10
 
 
-def weigh(results: Results) -> pd.DataFrame:
+def weigh(results: StudyTables) -> pd.DataFrame:
     """A row for each classifier, metric and pair of ensembles, with its wins, ties and losses over the datasets."""
     parts = []
     for metric in METRICS:
@@ -43,9 +43,8 @@ def weigh(results: Results) -> pd.DataFrame:
     return table[[*keys, *_COUNTS, "mean_change", "worst", "best", "p_holm", "verdict", "conclusion"]]
 
 
-def slides_corrected(request: Request) -> Reproduction:
+def slides_corrected(run: Run) -> Reproduction:
     fields = study_fields("slides-corrected")
-    run = run_study(fields, request)
     names, table = [entry["name"] for entry in fields["datasets"]], weigh(run.results)
     return Reproduction(
         run=run,

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wekabench.weka import options
+from wekabench.spec import Spec, join, shorten, split
 from wekabench.weka.jvm import java
 from wekabench.weka.specs import resolve
 
 
 @given(st.lists(st.text("ab -\"'\\%\t\n", max_size=6), max_size=5))
 def test_weka_splits_what_we_join(words):
-    text = options.join(words)
-    assert options.split(text) == words
+    text = join(words)
+    assert split(text) == words
     assert list(java("weka.core.Utils").splitOptions(text)) == words
 
 
@@ -27,11 +27,14 @@ def test_weka_splits_what_we_join(words):
     ],
 )
 def test_set_option(spec, name, value, expected):
-    assert options.set_option(spec, name, value) == expected
+    assert str(Spec.parse(spec).set(name, value)) == expected
 
 
 def test_nesting_goes_to_the_innermost_place():
-    assert options.nest("Bagging -W AdaBoostM1 -- -I 3", "J48 -U") == "Bagging -W AdaBoostM1 -- -I 3 -W J48 -- -U"
+    assert (
+        str(Spec.parse("Bagging -W AdaBoostM1 -- -I 3").around(Spec.parse("J48 -U")))
+        == "Bagging -W AdaBoostM1 -- -I 3 -W J48 -- -U"
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,6 +47,4 @@ def test_nesting_goes_to_the_innermost_place():
     ],
 )
 def test_spellings_of_one_model_resolve_alike(spec):
-    assert (
-        options.shorten(resolve(spec, "classifier")) == "Bagging -P 100 -S 1 -num-slots 1 -I 10 -W J48 -- -C 0.1 -M 2"
-    )
+    assert shorten(resolve(spec, "classifier")) == "Bagging -P 100 -S 1 -num-slots 1 -I 10 -W J48 -- -C 0.1 -M 2"

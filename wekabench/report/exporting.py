@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.experimenter import experiment_table
+from wekabench.analysis.study_tables import StudyTables
 from wekabench.data.atomic import replacing
 from wekabench.data.files import write
 from wekabench.errors import UsageError, suggest
@@ -20,7 +21,6 @@ from wekabench.study.store import OUTPUTS
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from wekabench.api.results import Results
 
 _OWN_TABLES = ("scores", "changes", "fold_scores")
 _TABLES = _OWN_TABLES + Comparison.TABLES
@@ -35,20 +35,20 @@ _FILES = {
 }
 
 
-def _table(results: "Results", name: str, comparison: Callable[[], Comparison]) -> pd.DataFrame:
+def _table(results: StudyTables, name: str, comparison: Callable[[], Comparison]) -> pd.DataFrame:
     if name not in _TABLES:
         raise UsageError(f"There is no table named {name!r}; {suggest(name, _TABLES)}")
     table: pd.DataFrame = getattr(results if name in _OWN_TABLES else comparison(), name)
     return table
 
 
-def _workbook(results: "Results", comparison: Comparison, path: Path) -> None:
+def _workbook(results: StudyTables, comparison: Comparison, path: Path) -> None:
     tables = {name: _table(results, name, lambda: comparison) for name in _TABLES}
     answer = pd.DataFrame({f"Tests of {comparison.measure.title}": results.answer_of([comparison]).split("\n")})
     exports.write_workbook({"answer": answer, **tables}, path)
 
 
-def export(results: "Results", path: Path, table: str | None, comparison: Callable[[], Comparison]) -> Path:
+def export(results: StudyTables, path: Path, table: str | None, comparison: Callable[[], Comparison]) -> Path:
     """The comparison is made only for the formats that need it."""
     writers: dict[str, Callable[[Path], object]] = {
         "csv": lambda to: write_csv(_table(results, table or "scores", comparison), to),
@@ -67,14 +67,14 @@ def export(results: "Results", path: Path, table: str | None, comparison: Callab
     return write_anywhere(results, path, writers[kind])
 
 
-def export_formats(results: "Results", comparison: Comparison, formats: Sequence[str]) -> Iterator[Path]:
+def export_formats(results: StudyTables, comparison: Comparison, formats: Sequence[str]) -> Iterator[Path]:
     """Write some formats, or ``all``, in the results folder under their usual names."""
     for kind, names in _FILES.items():
         for path in map(results.folder.joinpath, names if {kind, "all"} & set(formats) else ()):
             yield export(results, path, path.stem if kind == "csv" else None, lambda: comparison)
 
 
-def write_anywhere(results: "Results", path: Path, writer: Callable[[Path], object]) -> Path:
+def write_anywhere(results: StudyTables, path: Path, writer: Callable[[Path], object]) -> Path:
     """In the results folder a file that is not ours is refused. Elsewhere the user named it, so it is replaced."""
     if path.is_dir():
         raise UsageError(f"{path} is a folder; give the name of a file.")
@@ -86,7 +86,7 @@ def write_anywhere(results: "Results", path: Path, writer: Callable[[Path], obje
     return path
 
 
-def save_charts(results: "Results", comparison: Comparison, folder: Path, kind: str) -> list[Path]:
+def save_charts(results: StudyTables, comparison: Comparison, folder: Path, kind: str) -> list[Path]:
     from wekabench.report import style
 
     if kind not in style.FORMATS:
@@ -97,7 +97,7 @@ def save_charts(results: "Results", comparison: Comparison, folder: Path, kind: 
     ]
 
 
-def _charts(results: "Results", comparison: Comparison) -> Iterator[tuple[str, "Axes"]]:
+def _charts(results: StudyTables, comparison: Comparison) -> Iterator[tuple[str, "Axes"]]:
     from wekabench.report import charts
 
     if len(comparison.by_dataset):

@@ -1,0 +1,127 @@
+"""Model files. A model that is Weka's throughout is a file that Weka opens; any other is a zip in our own format."""
+
+import dataclasses
+import importlib
+import io
+import json
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wekabench.data.atomic import replacing
+from wekabench.data.table import Attribute, Header, Table
+from wekabench.errors import DataError, UsageError
+from wekabench.learners import pickles
+from wekabench.learners.base import Model
+from wekabench.learners.scheme import WekaModel
+from wekabench.spec import Spec
+from wekabench.weka import models, serialisation
+from wekabench.weka.classifiers import FittedClassifier
+from wekabench.weka.filters import FittedFilter
+
+FORMAT = 2
+_INDEX = "wekabench-model.json"
+#: The dataclasses that a file may hold, by their modules.
+_PARTS = {
+    "WekaModel": "learners.scheme",
+    "FilteredModel": "learners.filtered",
+    "CommitteeModel": "learners.committees",
+    "BlendedModel": "learners.combiners",
+    "FittedEstimator": "learners.estimator",
+    "Coding": "ports.columns",
+    **dict.fromkeys([Attribute.__name__, Header.__name__, Table.__name__], "data.table"),
+}
+
+
+def check_destination(path: Path) -> None:
+    """A model may only take the place of another model, so no slip of the hand can cost a data file."""
+    if path.is_dir() or (path.is_file() and path.stat().st_size and not (_is_ours(path) or models.is_model(path))):
+        raise UsageError(f"{path} exists and is not a model, so it will not be overwritten; choose another name.")
+    if path.suffix in (".xml", ".koml"):
+        raise UsageError(f"Weka would take {path.name} for an XML file; end the name in .model.")
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, _INDEX).exists()
+
+
+def save_model(path: Path, model: Model, header: Header, spec: str) -> None:
+    check_destination(path)
+    if classifier := model.as_weka():
+        models.write_model(path, classifier, header, spec)
+        return
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        index = {"format": FORMAT, "spec": spec, "header": _packed(header, archive), "model": _packed(model, archive)}
+        archive.writestr(_INDEX, json.dumps(index))
+
+
+def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None, str]:
+    """The model, its training data's header if the file has it, and its spec."""
+    if not _is_ours(path):
+        classifier, header, spec = models.read_model(path)
+        return WekaModel(classifier), header, spec
+    try:
+        with zipfile.ZipFile(path) as archive:
+            index = json.loads(archive.read(_INDEX))
+            if index["format"] > FORMAT:
+                raise DataError(
+                    f"{path} was saved in format {index['format']}; a newer wekabench is needed to read it."
+                )
+            return _unpacked(index["model"], archive, trust), _unpacked(index["header"], archive, trust), index["spec"]
+    except DataError:
+        raise
+    except Exception as error:  # Damage may show as nearly anything.
+        raise DataError(f"{path} is damaged ({type(error).__name__}: {error}).") from error
+
+
+def _packed(thing: Any, archive: zipfile.ZipFile) -> Any:
+    """A plain value, a list, or ``{kind: content}``. Bytes go in files of their own."""
+
+    def filed(content: bytes) -> str:
+        archive.writestr(name := str(len(archive.filelist)), content)
+        return name
+
+    if isinstance(thing, np.generic):
+        thing = thing.item()
+    if thing is None or isinstance(thing, str | int | float):
+        return thing
+    if isinstance(thing, list | tuple):
+        return [_packed(one, archive) for one in thing]
+    if isinstance(thing, dict):
+        return {"dict": _packed(list(thing.items()), archive)}
+    if isinstance(thing, np.ndarray):
+        if thing.dtype == object:
+            return {"objects": _packed(thing.tolist(), archive)}
+        np.save(buffer := io.BytesIO(), thing)
+        return {"array": filed(buffer.getvalue())}
+    if isinstance(thing, FittedClassifier):
+        return {"classifier": filed(serialisation.bytes_of(thing))}
+    if isinstance(thing, FittedFilter):
+        return {"filter": [str(thing.spec), filed(serialisation.bytes_of(thing))]}
+    if type(thing).__name__ in _PARTS:
+        return {
+            type(thing).__name__: {f.name: _packed(getattr(thing, f.name), archive) for f in dataclasses.fields(thing)}
+        }
+    # What else a header holds is a label, such as an interval.
+    return {"pickle": filed(pickles.dumps(thing))} if hasattr(thing, "fit") else str(thing)
+
+
+def _unpacked(packed: Any, archive: zipfile.ZipFile, trust: bool) -> Any:
+    if not isinstance(packed, dict):
+        return tuple(_unpacked(one, archive, trust) for one in packed) if isinstance(packed, list) else packed
+    ((kind, content),), source = packed.items(), str(archive.filename)
+    if kind in _PARTS:
+        part = getattr(importlib.import_module(f"wekabench.{_PARTS[kind]}"), kind)
+        return part(**{name: _unpacked(value, archive, trust) for name, value in content.items()})
+    readers: dict[str, Callable[[], Any]] = {
+        "dict": lambda: dict(_unpacked(content, archive, trust)),
+        "objects": lambda: np.array(_unpacked(content, archive, trust), dtype=object),
+        "array": lambda: np.load(io.BytesIO(archive.read(content))),
+        "classifier": lambda: serialisation.classifier_from(archive.read(content), source),
+        "filter": lambda: serialisation.filter_from(Spec.parse(content[0]), archive.read(content[1]), source),
+        "pickle": lambda: pickles.loads(archive.read(content), source, trust=trust),
+    }
+    return readers[kind]()

@@ -1,0 +1,103 @@
+"""What each of Weka's classes is, asked of Java."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from typing import Any, Literal
+
+from wekabench.errors import UsageError, suggest
+from wekabench.spec import Spec
+from wekabench.weka import settings
+from wekabench.weka.jvm import java, start
+
+Kind = Literal["classifier", "filter", "evaluator", "search", "clusterer", "associator"]
+KINDS: dict[Kind, str] = {
+    "classifier": "classifiers.Classifier",
+    "filter": "filters.Filter",
+    "evaluator": "attributeSelection.ASEvaluation",
+    "search": "attributeSelection.ASSearch",
+    "clusterer": "clusterers.Clusterer",
+    "associator": "associations.Associator",
+}
+#: The interfaces and classes that have each trait, as do all that derive from them.
+_TRAITS = {
+    "seed": "core.Randomizable",
+    "weights": "core.WeightedInstancesHandler",
+    "base": "classifiers.SingleClassifierEnhancer clusterers.SingleClustererEnhancer",
+    "meta-learner": "classifiers.meta.Stacking",
+    "supervision": "filters.SupervisedFilter",
+    "columns": "filters.Filter core.DistanceFunction",
+    "row order": "filters.unsupervised.attribute.AbstractTimeSeries filters.unsupervised.attribute.AddID",
+    "text": "core.tokenizers.Tokenizer filters.unsupervised.attribute.StringToNominal "
+    "classifiers.functions.supportVector.StringKernel",
+} | {str(kind): base for kind, base in KINDS.items()}
+#: The packages whose schemes the Explorer offers. The others hold those schemes' parts.
+_OFFERED = re.compile(r"weka\.(classifiers\.\w+|filters(\.\w+\.\w+)?|attributeSelection|clusterers|associations)\.\w+")
+
+
+@cache
+def _classes() -> dict[str, list[str]]:
+    """Full class names by their last part in lower case."""
+    start()  # Fixes the add-ons before they are listed.
+    found = defaultdict(list)
+    for name in settings.class_names():
+        found[name.rpartition(".")[2].lower()].append(name)
+    return dict(found)
+
+
+def load(name: str) -> Any:
+    if settings.current().packages:
+        return java("weka.core.WekaPackageClassLoaderManager").forName(name)
+    return java(name).class_
+
+
+def _named(name: str) -> list[str]:
+    """The classes that a short or partial name may stand for, in any case."""
+    ending = f".{name.lstrip('.')}".lower()
+    return [full for full in _classes().get(ending.rpartition(".")[2], []) if f".{full}".lower().endswith(ending)]
+
+
+@cache
+def _derives(name: str, trait: str) -> bool:
+    owners = (java(f"weka.{owner}").class_ for owner in _TRAITS[trait].split())
+    return name in _named(name) and any(owner.isAssignableFrom(load(name)) for owner in owners)
+
+
+def has(spec: Spec, trait: str) -> bool:
+    """Whether the outermost class of a resolved spec has a trait, or is of a kind."""
+    return _derives(spec.name, trait)
+
+
+def works_on_rows(spec: Spec) -> bool:
+    """Weka has no interface for such filters, only a package."""
+    return spec.name.split(".")[-2:-1] == ["instance"]
+
+
+def candidates(name: str, kind: Kind) -> list[str]:
+    is_abstract = java("java.lang.reflect.Modifier").isAbstract
+    return [full for full in _named(name) if _derives(full, kind) and not is_abstract(load(full).getModifiers())]
+
+
+def offered(kind: Kind) -> list[str]:
+    """The full names of the schemes of a kind, add-ons' too."""
+    package = f"weka.{KINDS[kind].partition('.')[0]}."
+    every = (full for names in _classes().values() for full in names if full.startswith(package))
+    return sorted(full for full in every if _OFFERED.fullmatch(full) and candidates(full, kind))
+
+
+def class_name(name: str, kind: Kind) -> str:
+    found = candidates(name, kind)
+    if len(found) > 1:
+        choices = " or ".join(full.split(".", 2)[2] for full in found)
+        raise UsageError(f"Weka has more than one {kind} named {name}; write {choices}.")
+    if not found:
+        near = (full.rpartition(".")[2] for full in offered(kind))
+        raise UsageError(f"Weka has no {kind} named {name!r}; {suggest(name.rpartition('.')[2], near)}")
+    return found[0]
+
+
+def class_like(name: str, usual: str) -> str | None:
+    """The class that ``name`` means in an option whose default is ``usual``: one of its kind, or else the nearest."""
+    if kind := next((kind for kind in KINDS if _derives(usual, kind)), None):
+        return class_name(name, kind)
+    return max(_named(name), key=lambda full: len(set(full.split(".")[:-1]) & set(usual.split("."))), default=None)
