@@ -74,6 +74,9 @@ def summary(evaluation):
 
 
 def assert_same_scores(ours, evaluation):
+    # Weka's areas would count rows with no class as negatives, so those are taken out of its list.
+    for prediction in [one for one in evaluation.predictions() if np.isnan(one.actual())]:
+        evaluation.predictions().remove(prediction)
     for name, expected in summary(evaluation).items():
         np.testing.assert_allclose(ours[name], expected, rtol=1e-12, atol=1e-12, err_msg=name)
 

@@ -143,7 +143,7 @@ def test_identifiers_stay_out_unless_declared_or_kept(iris):
     assert list(undeclared.left_out) == ["n", "name"]
     pd.testing.assert_series_equal(undeclared.summary, clean)
     for kept in (
-        wb.evaluate("J48", numbered, target="class"),
+        wb.evaluate("J48", numbered, target="class", keep_identifiers=True),
         wb.evaluate("J48", plain(numbered), target="class", keep_identifiers=True),
     ):
         assert not kept.left_out

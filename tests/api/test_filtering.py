@@ -139,11 +139,11 @@ def test_filling_classes_while_dropping_rows_is_refused(frame):
 
 
 def test_what_a_fitted_chain_cannot_keep_is_not_lost_in_silence(frame):
-    with pytest.warns(wb.DataWarning, match="'pink'"):
+    with pytest.raises(wb.DataError, match="'pink'"):
         wb.apply_filters(frame.assign(colour="pink"), "Normalize", fit_on=frame)
     with pytest.warns(wb.DataWarning, match="'more'"):
         wb.apply_filters(frame.assign(more=1), "Normalize", fit_on=frame)
-    with pytest.raises(wb.DataError, match="label 'new'"):
+    with pytest.raises(wb.DataError, match="'new'"):
         wb.apply_filters(frame.assign(y="new"), "Normalize", fit_on=frame)
     with pytest.raises(wb.DataError, match="too long"):
         wb.apply_filters(frame.assign(code=1234567890123456789), "ReplaceMissingValues")

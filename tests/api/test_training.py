@@ -88,7 +88,7 @@ def test_columns_and_labels_are_matched_by_name():
     model = wb.train("J48", frame)
     other = frame.iloc[::-1, ::-1].apply(lambda column: column.cat.reorder_categories(column.cat.categories[::-1]))
     assert np.array_equal(shares(model.predict(other).sort_index()), shares(model.predict(frame)))
-    assert model.unknown_labels(frame.astype(object).replace({"crime": {"y": "Y"}})) == {"crime": ["Y"]}
+    assert model.unknown_labels(frame.astype(object).replace({"crime": {"y": "aye"}})) == {"crime": ["aye"]}
     assert model.predict(frame[:0]).shape == (0, 4)
     with pytest.raises(wb.DataError, match="no column 'crime'"):
         model.predict(frame.drop(columns="crime"))

@@ -31,10 +31,10 @@ def test_predictions_are_printed_with_every_digit(model):
 
 
 def test_a_csv_file_with_an_id_and_an_unknown_label(model, tmp_path):
-    new = wb.read(wb.bundled("vote")).iloc[:3, -2::-1].assign(name=["Ann", "Bo", "Cy"], crime=["y", "Y", "n"])
+    new = wb.read(wb.bundled("vote")).iloc[:3, -2::-1].assign(name=["Ann", "Bo", "Cy"], crime=["y", "aye", "n"])
     new.to_csv(tmp_path / "new.csv", index=False)
-    ran = run("predict", model, tmp_path / "new.csv", "--keep", "name", "--out", tmp_path / "out.csv", "--json")
-    assert "In 'crime' the model does not know 'Y'" in ran.stderr
+    with pytest.warns(wb.DataWarning, match="'aye'"):
+        ran = run("predict", model, tmp_path / "new.csv", "--keep", "name", "--out", tmp_path / "out.csv", "--json")
     written = pd.read_csv(tmp_path / "out.csv")
     assert list(written.columns[:3]) == ["row", "name", "predicted"]
     assert [row["predicted"] for row in json.loads(ran.stdout)] == list(written["predicted"])

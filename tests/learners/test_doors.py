@@ -34,7 +34,11 @@ OURS = [
     "ClassOrder -C 1 -R 3 | J48",
 ]
 #: Schemes that cannot run on their defaults alone. SerializedClassifier fits nothing, and no model file may hold one.
-WITH_OPTIONS = {"CostSensitiveClassifier": " -cost-matrix '[0 2; 1 0]'", "MultilayerPerceptron": " -N 20"}
+WITH_OPTIONS = {
+    "CostSensitiveClassifier": " -cost-matrix '[0 2; 1 0]'",
+    "MultilayerPerceptron": " -N 20",
+    "MultiClassClassifierUpdateable": " -W SGD",
+}
 
 
 def through_every_door(classifier, frame, folder):

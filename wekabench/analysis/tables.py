@@ -19,7 +19,7 @@ CELL = ["dataset", "classifier", "ensemble"]
 HEADLINE = ["accuracy", "tpr_macro", "auc_macro", "tpr_weighted", "auc_weighted"]
 _MEMBERS = ["members_mean", "members_min", "members_max"]
 #: Columns of the score table that describe a cell and do not score it.
-FACTS = ["status", "instances", "ignored", "members_asked", *_MEMBERS, "reason", "spec"]
+FACTS = ["status", "instances", "ignored", "members_asked", *_MEMBERS, "reason", "engine", "spec"]
 
 
 def pooled_repeats(evidence: StoredCell) -> list[Pooled]:
@@ -53,7 +53,14 @@ def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         built = [fold.members for fold in evidence.folds if fold.members is not None]
         members = dict(zip(_MEMBERS, (np.mean(built), min(built), max(built)), strict=True)) if built else {}
         facts = {"status": evidence.status, "members_asked": evidence.cell.size, "reason": evidence.reason}
-        return {**evidence.cell.names, **scores, **members, **facts, "spec": evidence.cell.spec}
+        return {
+            **evidence.cell.names,
+            **scores,
+            **members,
+            **facts,
+            "engine": evidence.cell.engine,
+            "spec": evidence.cell.spec,
+        }
 
     table = pd.DataFrame(map(row, cells))
     first = [*CELL, FACTS[0], *HEADLINE]

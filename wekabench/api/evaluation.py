@@ -12,10 +12,10 @@ from wekabench.analysis.tables import prediction_table
 from wekabench.api.scored import Scored
 from wekabench.data.dataset import Dataset, Task
 from wekabench.data.frame_tables import decode, encode
-from wekabench.data.frames import DECLARED
 from wekabench.data.table import Table
-from wekabench.learners.base import Learner
+from wekabench.learners.base import Engine, Learner
 from wekabench.learners.command import weka_command
+from wekabench.learners.registry import learner_for
 from wekabench.measures.scores import Pooled
 from wekabench.study.fold import Fit
 from wekabench.study.holdout import Design, design_test
@@ -38,6 +38,11 @@ class Evaluation(Scored):
     def spec(self) -> str:
         """The classifier with all of its options, after any filters."""
         return self._learner.spec
+
+    @property
+    def engine(self) -> str:
+        """What fitted the models: ``weka``, ``ports`` or ``scikit-learn``."""
+        return self._learner.engine
 
     @property
     def target(self) -> str:
@@ -97,14 +102,14 @@ class Evaluation(Scored):
         paths = self._paths[: len(tables)]
         as_given = all(map(self._is_file_of, paths, tables, (self._dataset.frame, design.test_frame)))
         return weka_command(
-            self._learner,
+            self._learner.on_weka(),
             design.training,
             paths if as_given else ("data.arff", "test.arff")[: len(tables)],
             design.resampling.weka_options,
         )
 
     def _is_file_of(self, path: Path | None, table: Table, frame: pd.DataFrame | None) -> bool:
-        if path is None or frame is None or path.suffix != ".arff" or not frame.attrs.get(DECLARED):
+        if path is None or frame is None or path.suffix != ".arff":
             return False
         return self.target in frame and encode(frame, self.target).digest == table.digest
 
@@ -135,6 +140,7 @@ def evaluate(
     task: Task | None = None,
     group: str | int | None = None,
     keep_identifiers: bool | None = None,
+    engine: Engine = "weka",
     jobs: int | None = None,
     read: dict[str, Any] | None = None,
     progress: bool = False,
@@ -155,6 +161,7 @@ def evaluate(
         task: ``"classification"`` or ``"regression"``, where the target allows both.
         group: A column whose rows stay together in one fold.
         keep_identifiers: Let the model see columns that only count or name the rows.
+        engine: With ``"ports"``, an exact port fits the classifier if it has one.
         jobs: Folds to fit at once; all cores unless given. The numbers do not depend on it.
         read: Options of ``wekabench.read``, for paths.
         progress: Show a progress bar.
@@ -163,7 +170,13 @@ def evaluate(
     0.96
     """
     learner, dataset = learner_and_dataset(
-        classifier, filters, data, read, target, task=task, group=group, keep_identifiers=keep_identifiers
+        learner_for(classifier, filters, engine=engine),
+        data,
+        read,
+        target,
+        task=task,
+        group=group,
+        keep_identifiers=keep_identifiers,
     )
     test_frame = None if test is None else as_frame(test, read)
     design = design_test(dataset, learner.needs, folds, seed, split, preserve_order, test_frame)

@@ -25,6 +25,7 @@ from wekabench.experiments.published.study import (
     plan_study,
     study_fields,
 )
+from wekabench.learners.base import Engine
 from wekabench.study.options import StudyOptions
 
 #: Each study by its words on the command line: its name, then the flags that choose a variant of it.
@@ -76,6 +77,7 @@ def reproduce(
     corrected: bool = False,
     full: bool = False,
     data: str | Path | Sequence[str | Path] = (),
+    engine: Engine | None = None,
     jobs: int | None = None,
     client: Any = None,
     progress: bool = True,
@@ -96,14 +98,14 @@ def reproduce(
         full: For Opitz and Maclin, run the whole design in place of the quick subset. It is work for a cluster.
         data: For Opitz and Maclin, your own files, named as in the paper (``sick.arff``). A folder gives the datasets
             that the catalogue lacks.
-        jobs, client, progress: As in ``run``.
+        engine, jobs, client, progress: As in ``run``.
 
     >>> reproduce("diabetes-curve").attrs["headline"]
     '11 of 11 published values match.'
     """
     paths = tuple(map(Path, [data] if isinstance(data, str | Path) else data))
     words = words_for(name, data=paths, corrected=corrected, full=full)
-    options = StudyOptions(out=out, jobs=jobs, client=client, progress=progress)
+    options = StudyOptions(out=out, engine=engine, jobs=jobs, client=client, progress=progress)
     done = carry_out(Request(words=words, data=paths, offline=offline, options=options))
     if done.run.unavailable and not offline:
         warnings.warn(" ".join([*done.run.unavailable.values(), HOW_TO_GET]), stacklevel=2)

@@ -37,6 +37,7 @@ def run(data: Any = None, **options: Any) -> Results:
         costs: The cost of each mistake, as ``{actual: {predicted: cost}}``; any other costs 1. They give the scores
             ``total_cost`` and ``average_cost``, and are what CostSensitiveClassifier learns by.
         folds, repeats, seed: 10, 1 and 1 unless given. Repeats use the Experimenter's folds.
+        engine: With ``"ports"``, each cell that has an exact port is fitted by it, and the others by Weka.
         time_limit: Seconds for one fold. A cell that needs longer gets the status ``timeout``.
         jobs: Folds to fit at once; all cores unless given.
         client: A ``dask.distributed.Client``, or a scheduler's address, to run the folds on.

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import Dataset, Task
-from wekabench.data.frame_tables import columns_of, conform, decode_column
-from wekabench.data.table import Header, Table
+from wekabench.data.frame_tables import columns_of, decode_column
+from wekabench.data.matching import as_labels, conform, unknown_labels
+from wekabench.data.table import Header
 from wekabench.errors import UsageError
-from wekabench.learners.base import Model
+from wekabench.learners.base import Engine, Model
+from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
 from wekabench.measures.predictions import decide
 from wekabench.spec import Spec, shorten
@@ -52,23 +53,17 @@ class TrainedModel:
         counts as missing. If ``data`` has the target, it comes first as ``actual``; the model never sees it.
         """
         frame, target = as_frame(data, read), self._known_header.target_attribute
-        predicted, moved = self._model.answer(self._table(frame))
+        predicted, moved = self._model.answer(conform(frame, self._known_header, hide_target=True))
         given = columns_of(frame)
-        columns = {"actual": given[target.name].array} if target.name in given else {}
+        columns = {"actual": as_labels(given[target.name], target)} if target.name in given else {}
         columns["predicted"] = decode_column(decide(predicted, bool(target.labels)) if moved is None else moved, target)
         shares = {f"p_{label}": predicted[:, index] for index, label in enumerate(target.labels)}
         return pd.DataFrame({**columns, **shares}, index=frame.index)
 
     def unknown_labels(self, data: Data, *, read: dict[str, Any] | None = None) -> dict[str, list[Any]]:
         """For each column that has any, the labels that ``predict`` takes as missing."""
-        frame = as_frame(data, read)
-        given, table, needed = columns_of(frame), self._table(frame), set(self.columns)
-        unknown = {
-            a.name: given[a.name][np.isnan(table.column(index))].dropna().unique().tolist()
-            for index, a in enumerate(table.header.attributes)
-            if a.kind == "nominal" and a.name in needed
-        }
-        return {name: labels for name, labels in unknown.items() if labels}
+        found = unknown_labels(as_frame(data, read), self._known_header)
+        return {name: labels for name, labels in found.items() if name != self.target}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file that ``load_model`` opens.
@@ -77,9 +72,6 @@ class TrainedModel:
         An existing model is replaced, whole or not at all. Any other existing file is refused.
         """
         save_model(Path(path), self._model, self._known_header, self.spec)
-
-    def _table(self, frame: pd.DataFrame) -> Table:
-        return conform(frame.loc[:, frame.columns.map(str) != self.target], self._known_header)
 
     @property
     def _known_header(self) -> Header:
@@ -105,6 +97,7 @@ def train(
     filters: Any = (),
     task: Task | None = None,
     keep_identifiers: bool | None = None,
+    engine: Engine = "weka",
     read: dict[str, Any] | None = None,
 ) -> TrainedModel:
     """Fit a classifier, after any filters, on all of ``data``.
@@ -116,7 +109,12 @@ def train(
     'Iris-setosa'
     """
     learner, dataset = learner_and_dataset(
-        classifier, filters, data, read, target, task=task, keep_identifiers=keep_identifiers
+        learner_for(classifier, filters, engine=engine),
+        data,
+        read,
+        target,
+        task=task,
+        keep_identifiers=keep_identifiers,
     )
     learner.check(table := dataset.table(learner.needs))
     return TrainedModel(learner.fit(table), table.header, learner.spec, dataset.left_out(learner.needs))

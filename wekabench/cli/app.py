@@ -73,6 +73,9 @@ def main() -> None:
     except _Stopped as stop:
         note("Stopped. Finished work is kept; run the same command to go on.")
         sys.exit(128 + stop.args[0])
+    except MemoryError:
+        note("Error: The data does not fit in this machine's memory.")
+        sys.exit(1)
     except (WekabenchError, OSError) as error:
         if _shown["traceback"]:
             note(traceback.format_exc() + getattr(error, "trace", ""))

@@ -49,3 +49,7 @@ Cluster = Annotated[
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results. Finished work there is reused.")]
 Trust = Annotated[bool, typer.Option("--trust", help="Load a model that holds Python code outside the allow-list.")]
+Engine = Annotated[
+    Literal["weka", "ports"] | None,
+    typer.Option(help="With ports, an exact port fits whatever has one. [default: weka]"),
+]

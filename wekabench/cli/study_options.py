@@ -48,6 +48,7 @@ class _Flags:
     folds: options.Folds = None
     repeats: options.Repeats = None
     seed: options.Seed = None
+    engine: options.Engine = None
     time_limit: options.TimeLimit = None
     jobs: options.Jobs = None
     client: options.Cluster = None

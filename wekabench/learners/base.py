@@ -1,15 +1,19 @@
 """What every learner and every fitted model can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
 from wekabench.spec import Spec, shorten
 from wekabench.weka.classifiers import FittedClassifier
+
+Engine = Literal["weka", "ports"]
+#: A model's ``predict``, and its predicted class positions if they may differ from the likeliest.
+Answer = tuple[Floats, Floats | None]
 
 
 class Model(ABC):
@@ -22,8 +26,7 @@ class Model(ABC):
         The target column of ``test`` is never looked at. ``size`` uses only an ensemble's first members.
         """
 
-    def answer(self, test: Table, size: int | None = None) -> tuple[Floats, Floats | None]:
-        """``predict``, and the predicted class positions if they may differ from the likeliest."""
+    def answer(self, test: Table, size: int | None = None) -> Answer:
         return self.predict(test, size), None
 
     def member_distributions(self, test: Table) -> list[Floats]:
@@ -78,13 +81,18 @@ class Learner(ABC):
         """This learner and all inside it."""
         yield self
 
-    def map_leaves(self, change: Callable[["Learner"], "Learner"]) -> "Learner":
-        """With each innermost learner changed."""
-        return change(self)
-
     def for_data(self, table: Table) -> "Learner":
         """With all that depends on the data settled, such as a default that differs in a regression."""
         return self
+
+    def on_weka(self) -> "Learner":
+        """With Weka in place of a port, for one of Weka's own schemes to go around it."""
+        return self
+
+    @property
+    def engine(self) -> str:
+        """What fits the innermost models: ``weka``, ``ports`` or ``scikit-learn``, or several joined by ``+``."""
+        return "+".join(sorted({part.ENGINE for part in self.parts() if len(list(part.parts())) == 1}))
 
     @property
     def takes_weights(self) -> bool:
@@ -138,8 +146,8 @@ class Wrapper(Learner):
     def parts(self) -> Iterator[Learner]:
         yield from (self, *self.base.parts())
 
-    def map_leaves(self, change: Callable[[Learner], Learner]) -> Learner:
-        return replace(self, base=self.base.map_leaves(change))
+    def on_weka(self) -> Learner:
+        return replace(self, base=self.base.on_weka())
 
     def for_data(self, table: Table) -> Learner:
         return replace(self, base=self.base.for_data(table))

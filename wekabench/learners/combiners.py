@@ -1,6 +1,6 @@
 """Ensembles of several different classifiers: Weka's Vote and Stacking, and blending on a hold-out set."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -20,7 +20,7 @@ from wekabench.spec import Spec, join
 
 def weka_combiner(spec: Spec, members: Sequence[Learner]) -> Learner:
     """Vote or Stacking, with ``members`` ahead of those that ``spec`` has."""
-    named = (("B", str(_weka_spec(spec.name, member))) for member in members)
+    named = (("B", str(_weka_spec(spec.name, member.on_weka()))) for member in members)
     return Scheme.of(replace(spec, options=(*named, *spec.options)))
 
 
@@ -64,9 +64,6 @@ class Blending(Learner):
     def parts(self) -> Iterator[Learner]:
         yield from (self, *(part for learner in self._learners for part in learner.parts()))
 
-    def map_leaves(self, change: Callable[[Learner], Learner]) -> Learner:
-        return replace(self, members=tuple(member.map_leaves(change) for member in self.members))
-
     def for_data(self, table: Table) -> Learner:
         members = tuple(member.for_data(table) for member in self.members)
         return replace(
@@ -91,15 +88,20 @@ class Blending(Learner):
         return BlendedModel(models, header, self.meta.fit(_answers(models, header, held)))
 
     def split(self, train: Table) -> tuple[Table, Table]:
-        """The members' rows and the held-out ones. Each class gives up the same share, to within a row."""
+        """The members' rows and the held-out ones. Each class gives up the same share, to within a row.
+
+        A group, or the copies of one row, count as one row and stay together.
+        """
         train = labelled(train)
-        order = np.random.RandomState(self.seed).permutation(len(train))
+        units = np.arange(len(train)) if (found := train.units) is None else found
+        firsts = np.unique(units, return_index=True)[1]
+        order = np.random.RandomState(self.seed).permutation(len(firsts))
         if train.header.labels:
-            order = order[np.argsort(train.y[order], kind="stable")]
-        held = np.diff(np.floor(np.arange(len(train) + 1) * self.percent / 100)) > 0
+            order = order[np.argsort(train.y[firsts][order], kind="stable")]
+        held = np.isin(units, order[np.diff(np.floor(np.arange(len(order) + 1) * self.percent / 100)) > 0])
         if not held.any():
-            raise UsageError(f"Blending's {self.percent:g}% of {len(train)} rows is less than one row; raise -P.")
-        return train.take(np.sort(order[~held])), train.take(np.sort(order[held]))
+            raise UsageError(f"Blending's {self.percent:g}% of {len(order)} rows is less than one row; raise -P.")
+        return train.take(np.flatnonzero(~held)), train.take(np.flatnonzero(held))
 
 
 def _answers(models: Sequence[Model], header: Header, table: Table) -> Table:

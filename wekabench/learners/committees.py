@@ -3,7 +3,7 @@
 import itertools
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 from weakref import WeakKeyDictionary
@@ -13,21 +13,21 @@ from numpy.typing import NDArray
 
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
-from wekabench.learners.base import Learner, Model
+from wekabench.learners.base import Answer, Learner, Model
 from wekabench.learners.compatibility import labelled
 from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
+from wekabench.measures.predictions import decide
 from wekabench.resampling.folds import draw_folds
 from wekabench.spec import Spec
 
 #: Members' answers for as long as the rows live, so that a curve does not ask again at each size.
-_answers: WeakKeyDictionary[Table, WeakKeyDictionary["CommitteeModel", list[Floats]]] = WeakKeyDictionary()
+_answers: WeakKeyDictionary[Table, WeakKeyDictionary["CommitteeModel", list[Answer]]] = WeakKeyDictionary()
 
 
-def ballots(predicted: Floats) -> Floats:
-    """One vote in each row for the first likeliest class, and none where the row is unclassified."""
-    probabilities = np.nan_to_num(predicted)
-    chosen = np.arange(predicted.shape[1]) == probabilities.argmax(axis=1)[:, None]
-    return np.asarray(chosen & (probabilities > 0), dtype=np.float64)
+def ballots(predicted: Floats, moved: Floats | None) -> Floats:
+    """One vote in each row for the predicted class, and none where the row is unclassified."""
+    decided = decide(predicted, nominal=True) if moved is None else moved
+    return np.asarray(decided[:, None] == np.arange(predicted.shape[1]), dtype=np.float64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +39,14 @@ class CommitteeModel(Model):
     average: bool
 
     def predict(self, test: Table, size: int | None = None) -> Floats:
-        found: Iterator[Floats] | list[Floats] = (model.predict(test) for model in self.models)
+        found: Iterable[Answer] = (model.answer(test) for model in self.models)
         if size is not None and size < len(self.models):
             known = _answers.setdefault(test, WeakKeyDictionary())
             found = known[self] = known.get(self) or list(found)
         nominal = bool(test.header.labels)
         total = np.zeros((len(test), len(test.header.labels) or 1))
-        for weight, predicted in zip(self.weights[:size], found, strict=False):
-            total += weight * (ballots(predicted) if nominal and not self.average else predicted)
+        for weight, (predicted, moved) in zip(self.weights[:size], found, strict=False):
+            total += weight * (ballots(predicted, moved) if nominal and not self.average else predicted)
         if not nominal:
             return total / sum(self.weights[:size])
         sums = total.sum(axis=1, keepdims=True)
@@ -109,7 +109,7 @@ class _Drawing(Committee):
         """A member fitted on rows drawn with replacement, and the training rows that it gets wrong."""
         drawn = random.choice(len(train), len(train), p=chances / chances.sum())
         model = self._member(replace(train.take(drawn), weights=np.ones(len(train))), random)
-        return model, ballots(model.predict(train))[np.arange(len(train)), train.y.astype(np.intp)] == 0
+        return model, ballots(*model.answer(train))[np.arange(len(train)), train.y.astype(np.intp)] == 0
 
 
 @dataclass(frozen=True)
@@ -162,5 +162,5 @@ class CrossValidatedCommittee(Committee):
 
     def _members(self, train: Table, random: np.random.RandomState) -> Iterator[tuple[Model, float]]:
         for seed in itertools.count(self.seed):
-            for fold in draw_folds(train.y, len(train.header.labels), self.folds, seed):
+            for fold in draw_folds(train.y, len(train.header.labels), self.folds, seed, train.units):
                 yield self._member(train.take(fold.train), random), 1.0

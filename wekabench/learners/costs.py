@@ -70,7 +70,7 @@ class CostSensitiveClassifier(FlaggedWrapper):
             raise UsageError(
                 f"{spec.name} needs costs: the study's, or its own as in '{spec.name} -cost sick:healthy=5'."
             )
-        return cls(base, costs, **fields)
+        return cls(base.on_weka(), costs, **fields)
 
     @property
     def step(self) -> str:

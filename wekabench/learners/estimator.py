@@ -14,10 +14,10 @@ from sklearn.compose import ColumnTransformer
 
 from wekabench.data.dataset import CLASSIFICATION, Requirements
 from wekabench.data.frame_tables import decode
-from wekabench.data.frames import WEIGHT
+from wekabench.data.frames import STRINGS, WEIGHT
 from wekabench.data.table import Attribute, Floats, Table
 from wekabench.errors import DataError, UsageError
-from wekabench.learners.base import Learner, Model
+from wekabench.learners.base import Answer, Learner, Model
 from wekabench.learners.fingerprint import fingerprint
 from wekabench.ports import introspection
 from wekabench.ports.columns import Coding, label_counts
@@ -105,7 +105,7 @@ class Estimator(Learner):
         fitted = FittedEstimator(model, _coding(model, train), _labels(target))
         y = introspection.target_for(model, fitted.labels, train.y.astype(np.intp)) if target.labels else train.y.copy()
         introspection.fit_weighted(
-            model, fitted.features(train), y, train.weights if (train.weights != 1).any() else None
+            model, fitted.features(train), y, train.weights if (train.weights != 1).any() else None, train.units
         )
         return fitted
 
@@ -154,12 +154,19 @@ class FittedEstimator(Model):
             return frame
         if frame.shape[1] > 1:
             raise UsageError(f"A text vectoriser reads one column, not {frame.shape[1]}; use a ColumnTransformer.")
-        return frame.iloc[:, 0].astype("str").fillna("")
+        return frame.iloc[:, 0].astype(STRINGS).fillna("")
 
     def predict(self, test: Table, size: int | None = None) -> Floats:
         if not len(test):
             return np.empty((0, len(self.labels) or 1))
         return self._answers(self.model if size is None else self.model.first(size), self.features(test))
+
+    def answer(self, test: Table, size: int | None = None) -> Answer:
+        if not (len(test) and len(self.labels) and introspection.moves_threshold(self.model)):
+            return self.predict(test, size), None
+        model = self.model if size is None else self.model.first(size)
+        moved = introspection.predictions(model, self.features(test), self.labels)
+        return self.predict(test, size), np.asarray(moved, dtype=np.float64)
 
     def member_distributions(self, test: Table) -> list[Floats]:
         if not isinstance(self.model, Ensemble):

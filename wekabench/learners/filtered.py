@@ -14,12 +14,14 @@ import numpy as np
 from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Header, Rows, Table
 from wekabench.errors import UsageError, WekaError
-from wekabench.learners.base import Learner, Model, Wrapper
+from wekabench.learners.base import Answer, Learner, Model, Wrapper
 from wekabench.learners.compatibility import joint_needs
+from wekabench.learners.scheme import refuse_row_order
 from wekabench.spec import Spec
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter, fit_filters
 from wekabench.weka.models import behind_filters
+from wekabench.weka.registry import has
 from wekabench.weka.requirements import file_checksums, needs_of
 from wekabench.weka.specs import resolve
 
@@ -96,7 +98,7 @@ class FilteredModel(Model):
     def predict(self, test: Table, size: int | None = None) -> Floats:
         return self.answer(test, size)[0]
 
-    def answer(self, test: Table, size: int | None = None) -> tuple[Floats, Floats | None]:
+    def answer(self, test: Table, size: int | None = None) -> Answer:
         predicted, moved = self.base.answer(self._filtered(test), size)
         if moved is not None:
             moved = np.where(np.isin(moved, self.positions), (moved[:, None] == self.positions).argmax(axis=1), np.nan)
@@ -136,6 +138,7 @@ class FilteredModel(Model):
 def _try_filters(filters: Sequence[Spec], table: Table) -> Table:
     """Filter all rows with their classes showing, to see whether test rows would be lost or classes changed."""
     for spec in filters:
+        refuse_row_order(spec)
         try:
             (step,), fitted = fit_filters([spec], table)
             passed = _apply_to_all(step, table)
@@ -146,6 +149,8 @@ def _try_filters(filters: Sequence[Spec], table: Table) -> Table:
         expected = positions[table.y[known].astype(np.intp)] if len(positions) else table.y[known]
         if not np.array_equal(passed.y[known], expected):
             raise UsageError(f"{spec.short_name} changes the target's values, {_ADVICE}")
+        if fitted.values.shape[1] < 2 and not has(spec, "supervision"):  # Selection may rightly find nothing.
+            raise UsageError(f"{spec.short_name} leaves no column to learn from.")
         table = fitted
     return table
 

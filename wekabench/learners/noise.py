@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, get_args
 
 import numpy as np
 
-from wekabench.data.table import Table
+from wekabench.data.table import Floats, Table
 from wekabench.learners.base import Model
 from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
 
@@ -35,19 +35,29 @@ class Noise(FlaggedWrapper):
         return self.base.fit(self.corrupt(train))
 
     def corrupt(self, train: Table) -> Table:
-        values = train.values.toarray() if train.is_sparse else train.values.copy()
         # The order of the targets tells one fold from another, whichever columns a learner is shown.
         fold = zlib.crc32(np.nan_to_num(train.y, nan=-1).astype("<f8").tobytes())
-        random = np.random.RandomState()
-        for index, name in enumerate(train.header.names):
-            if self.columns not in ("all", "target" if index == train.header.target else "features"):
-                continue
-            column = values[:, index]
-            known = np.flatnonzero(~np.isnan(column))
-            seen, positions = np.unique(column[known], return_inverse=True)
-            if len(seen) > 1:
-                random.seed([self.seed % 2**32, fold, zlib.crc32(name.encode("utf-8", "replace"))])
-                hit = random.random_sample(len(known)) < self.percent / 100
-                others = (positions + random.randint(1, len(seen), len(known))) % len(seen)
-                column[known[hit]] = seen[others[hit]]
-        return replace(train, values=type(train.values)(values) if train.is_sparse else values)
+        header = train.header
+        if self.columns == "target":
+            return train.with_y(self._changed(train.y, header.target_attribute.name, fold))
+        source = train.values.tocsc() if train.is_sparse else train.values
+        columns = []
+        for index, name in enumerate(header.names):
+            column = source[:, [index]].toarray()[:, 0] if train.is_sparse else source[:, index]
+            column = self._changed(column, name, fold) if self.columns == "all" or index != header.target else column
+            columns.append(type(source)(column[:, None]) if train.is_sparse else column)
+        if not train.is_sparse:
+            return replace(train, values=np.column_stack(columns))
+        from scipy import sparse
+
+        return replace(train, values=sparse.hstack(columns, format="csr"))
+
+    def _changed(self, column: Floats, name: str, fold: int) -> Floats:
+        column, known = column.copy(), np.flatnonzero(~np.isnan(column))
+        seen, positions = np.unique(column[known], return_inverse=True)
+        if len(seen) > 1:
+            random = np.random.RandomState([self.seed % 2**32, fold, zlib.crc32(name.encode("utf-8", "replace"))])
+            hit = random.random_sample(len(known)) < self.percent / 100
+            others = (positions + random.randint(1, len(seen), len(known))) % len(seen)
+            column[known[hit]] = seen[others[hit]]
+        return column

@@ -9,8 +9,9 @@ import pandas as pd
 
 from wekabench.data.dataset import CLASSIFICATION, choose_task, target_name, text_columns, with_text
 from wekabench.data.faults import caution
-from wekabench.data.frame_tables import columns_of, conform, decode, encode
+from wekabench.data.frame_tables import columns_of, decode, encode
 from wekabench.data.frames import DECLARED, TARGET, label_text
+from wekabench.data.matching import conform, unknown_labels
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError
 from wekabench.learners.filtered import resolve_filters
@@ -55,15 +56,12 @@ class FrameFilters:
         columns = columns_of(frame)
         if extra := [name for name in columns if name not in self.header.names]:
             caution(f"the column {extra[0]!r} is left out, as the filters were fitted without it")
-        for index, attribute in enumerate(self.header.attributes):
-            if attribute.kind != "nominal" or attribute.name not in columns:
-                continue
-            column = columns[attribute.name]
-            if len(new := column[np.isnan(table.column(index)) & column.notna()]):
-                unseen = f"{attribute.name!r} has the label {label_text(new.iloc[0])!r}, which the fitting data lacks"
-                if index == self.header.target:
-                    raise DataError(f"The target {unseen}; give the files one header with convert --common-header.")
-                caution(f"{unseen}, so {len(new)} of its values become missing")
+        target = None if self.header.target is None else self.header.target_attribute.name
+        if target in columns and np.isnan(table.y).any() and (new := unknown_labels(frame, self.header).get(target)):
+            raise DataError(
+                f"The target {target!r} has the label {label_text(new[0])!r}, which the fitting data lacks; "
+                "give the files one header with convert --common-header."
+            )
         return self._frame(apply_chain(self.chain, table), frame)
 
     def _frame(self, table: Table, source: pd.DataFrame) -> pd.DataFrame:

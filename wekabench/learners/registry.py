@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from typing import Any
+from typing import Any, get_args
 
 from wekabench.errors import UsageError, suggest
-from wekabench.learners.base import Learner
+from wekabench.learners.base import Engine, Learner
 from wekabench.learners.combiners import Blending, weka_combiner
 from wekabench.learners.committees import AdaBoosting, Arcing, CrossValidatedCommittee
 from wekabench.learners.compatibility import check_bases, joint_needs
@@ -44,11 +44,13 @@ def ensemble_name(spec: Spec) -> str:
     return _NAMES.get(spec.short_name.lower().replace("-", ""), spec.short_name)
 
 
-def learner_for(classifier: Any, filters: Any = (), costs: Costs | None = None) -> Learner:
+def learner_for(classifier: Any, filters: Any = (), costs: Costs | None = None, engine: Engine = "weka") -> Learner:
     """A learner from a spec, the wrapper's ``Classifier`` or a scikit-learn estimator, behind any filters.
 
     ``costs`` serve a CostSensitiveClassifier that has none of its own.
     """
+    if engine not in get_args(Engine):
+        raise UsageError(f"The engine is weka or ports, not {engine!r}.")
     if is_estimator(classifier):
         from wekabench.learners.estimator import Estimator
 
@@ -60,19 +62,24 @@ def learner_for(classifier: Any, filters: Any = (), costs: Costs | None = None) 
             ours = "." not in step.name and _is_ours(step)
             return in_ensemble(step, learner, costs) if ours else with_filters(learner, step)
 
-        classifier = reduce(behind, reversed(steps), _innermost(last, costs))
+        classifier = reduce(behind, reversed(steps), _innermost(last, costs, engine))
     return with_filters(classifier, filters)
 
 
-def _innermost(spec: Spec, costs: Costs | None) -> Learner:
+def _innermost(spec: Spec, costs: Costs | None, engine: Engine) -> Learner:
     if ensemble_name(spec) == "Blending":
         return combined(spec, [])
+    if engine == "ports":
+        from wekabench.learners.ported import ported
+
+        if port := ported(spec):
+            return port
     if not _is_ours(spec):
         check_bases(scheme := Scheme.of(spec))
         return scheme
     if (base := spec.child("W")) is None:
         raise UsageError(f"{ensemble_name(spec)} needs a base classifier, as in '{ensemble_name(spec)} -W J48'.")
-    return in_ensemble(spec.with_base(None), _innermost(base, costs), costs)
+    return in_ensemble(spec.with_base(None), _innermost(base, costs, engine), costs)
 
 
 def _is_ours(spec: Spec) -> bool:

@@ -4,6 +4,7 @@ import dataclasses
 import importlib
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -23,6 +24,9 @@ from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter
 
 FORMAT = 2
+_OTHER_FORMAT = re.compile(
+    r"\.(xml|koml|pmml|onnx|json|ya?ml|pkl|pickle|joblib|skops|h5|pt|npz|py|txt|csv|arff)(\.gz)?$"
+)
 _INDEX = "wekabench-model.json"
 #: The dataclasses that a file may hold, by their modules.
 _PARTS = {
@@ -40,8 +44,10 @@ def check_destination(path: Path) -> None:
     """A model may only take the place of another model, so no slip of the hand can cost a data file."""
     if path.is_dir() or (path.is_file() and path.stat().st_size and not (_is_ours(path) or models.is_model(path))):
         raise UsageError(f"{path} exists and is not a model, so it will not be overwritten; choose another name.")
-    if path.suffix in (".xml", ".koml"):
-        raise UsageError(f"Weka would take {path.name} for an XML file; end the name in .model.")
+    if ending := _OTHER_FORMAT.search(path.name.lower()):
+        raise UsageError(
+            f"{path.name} would pass for a .{ending[1]} file, which a model is not; end the name in .model."
+        )
 
 
 def _is_ours(path: Path) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from wekabench.data.dataset import Requirements, Task
 from wekabench.data.table import Floats, Table
+from wekabench.errors import UsageError
 from wekabench.learners.base import Learner, Model
 from wekabench.spec import Spec
 from wekabench.weka.classifiers import TRUNCATABLE, FittedClassifier
@@ -68,8 +69,19 @@ class Scheme(Learner):
         other = self.for_regression and Scheme.of(ensemble.around(self.for_regression))
         return replace(whole, for_regression=other.full) if other and "regression" in other.needs.tasks else whole
 
+    def check(self, table: Table) -> None:
+        refuse_row_order(self.full)
+
     def fit(self, train: Table) -> "WekaModel":
         return WekaModel(FittedClassifier.fit(self.full, train))
+
+
+def refuse_row_order(spec: Spec) -> None:
+    for part in (part for part in spec.walk() if has(part, "row order")):
+        raise UsageError(
+            f"{part.short_name} depends on the order of the rows, which folds shuffle and new data lacks; "
+            "apply it once beforehand, with apply_filters or a dataset's recipe."
+        )
 
 
 def _with_meta(spec: Spec, meta: str) -> Spec:

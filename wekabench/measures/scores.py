@@ -33,8 +33,8 @@ class Pooled:
     decided: Floats
     priors: Floats
     nominal: bool
-    #: The weights and predictions of the rows with no class.
-    ignored: tuple[Floats, Floats]
+    #: The weight of the rows with no class.
+    ignored: float
 
     @classmethod
     def of(cls, folds: Sequence[Predictions], *, nominal: bool) -> "Pooled":
@@ -43,7 +43,7 @@ class Pooled:
         )
         priors = np.repeat([fold.prior for fold in folds], [len(fold.rows) for fold in folds], axis=0)
         known, decided = ~np.isnan(actual), np.concatenate([fold.decided(nominal) for fold in folds])
-        ignored = weights[~known], predicted[~known]
+        ignored = _total(weights[~known])
         return cls(actual[known], weights[known], predicted[known], decided[known], priors[known], nominal, ignored)
 
     @cached_property
@@ -54,13 +54,8 @@ class Pooled:
         return np.bincount(cells, self.weights[made], classes**2).astype(np.float64).reshape(classes, classes)
 
     def counts_by_threshold(self, label: int) -> tuple[Floats, Floats]:
-        """True and false positives as the threshold falls, from (0, 0) through each distinct probability.
-
-        As in Weka's curves and areas, and there alone, a row with no class counts as a negative.
-        """
-        probabilities = np.append(self.predicted[:, label], self.ignored[1][:, label])
-        weights = np.append(self.weights, self.ignored[0])
-        is_label = np.append(self.actual == label, np.zeros(len(self.ignored[0]), dtype=bool))
+        """True and false positives as the threshold falls, from (0, 0) through each distinct probability."""
+        probabilities, weights, is_label = self.predicted[:, label], self.weights, self.actual == label
         order = np.argsort(-probabilities)
         last_of_each = np.diff(probabilities[order], append=-np.inf) != 0
         true, false = np.cumsum((weights * is_label)[order]), np.cumsum((weights * ~is_label)[order])
@@ -96,7 +91,7 @@ class Pooled:
         with np.errstate(all="ignore"):
             scores = self._classification(total) if self.nominal else self._regression(made, total - unclassified)
             scores |= self._errors(made, total, total - unclassified)
-        scores |= {"unclassified": unclassified, "instances": total, "ignored": _total(self.ignored[0])}
+        scores |= {"unclassified": unclassified, "instances": total, "ignored": np.float64(self.ignored)}
         return {name: float(value) for name, value in scores.items()}
 
     def _classification(self, total: np.float64) -> dict[str, float]:

@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from wekabench.data.dataset import text_columns
-from wekabench.data.frame_tables import conform, encode
+from wekabench.data.frame_tables import encode
+from wekabench.data.matching import conform
 from wekabench.data.table import Floats, Header, Rows
 from wekabench.errors import DataError
 from wekabench.ports.parameters import check_parameters

@@ -32,6 +32,11 @@ class Resampling(ABC):
     repeats: int = 1
     #: In words, such as ``10-fold cross-validation``.
     description: str
+    #: The test rows of all folds over their training rows.
+    test_to_training: float
+    tests_every_row: bool = True
+    #: Why tests over these folds give no verdict; empty if they may.
+    no_verdict: str = ""
     #: All that decides the folds, given the data.
     identity: list[object]
     #: The options for the same test on Weka's command line; None if it has none.
@@ -78,6 +83,7 @@ class CrossValidation(Resampling):
         if folds > len(self._y):
             unit = "rows" if groups is None else "groups"
             raise UsageError(f"There are more folds ({folds}) than {unit} ({len(self._y)}).")
+        self.test_to_training = 1 / (folds - 1)
         self._dealt = lru_cache(_KEPT_ROWS // len(y) + 1)(self._deal)
         self._drawn = lru_cache(_KEPT_ROWS // len(y))(self._draw)
 

@@ -17,7 +17,7 @@ from wekabench.study.plan import Plan
 from wekabench.weka.specs import as_spec
 
 _OF_DATASETS = ("target", "task", "group", "keep_identifiers", "read")
-_PLAIN = ("noise_in", "folds", "repeats", "seed")
+_PLAIN = ("noise_in", "folds", "repeats", "seed", "engine")
 
 
 class Variant:
@@ -44,13 +44,14 @@ def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) 
     if study_files and len(sources) > 1:
         raise UsageError(f"{study_files[0]} is a study file, so it must be the only path; list the data inside it.")
     datasets = [{"bundled": name} for name in DEFAULT_STUDY] if data is None else [_dataset(*pair) for pair in sources]
-    declared = variant.defaults | (read_study(study_files[0]) if study_files else {"datasets": datasets})
-    study = define(fields := declared | _overrides(options, declared))
+    written = read_study(study_files[0]) if study_files else {"datasets": datasets}
+    declared, said = variant.defaults | written, written | _overrides(options, written)
+    study = define(fields := declared | said)
     command = ""
     if all(name is None and is_path(path) for name, path in sources):
         start = [variant.name, *variant.words, *(path for _, path in sources), "--out", options.out or "results"]
         command = repeat_command(start, define(declared), study)
-    return Plan(define(fields | variant.adjust(study)), command, from_file=bool(study_files))
+    return Plan(define(fields | variant.adjust(study)), command, from_file=bool(study_files), said=said.keys())
 
 
 def _overrides(options: StudyOptions, declared: dict[str, Any]) -> dict[str, Any]:

@@ -9,12 +9,21 @@ from pydantic.json_schema import SkipJsonSchema
 
 from wekabench.data.dataset import Task
 from wekabench.errors import UsageError, suggest
+from wekabench.learners.base import Engine
 from wekabench.learners.noise import NoiseIn
 from wekabench.study.records import Keep
 from wekabench.study.steps import ColumnRef, RecipeStep, Strict
 
 CLASSIFIERS = ("NaiveBayes", "Logistic", "OneR", "J48", "RandomForest")
 ENSEMBLES = ("Bagging", "AdaBoostM1")
+#: What stands in for a default in a regression.
+FOR_REGRESSION = {
+    "NaiveBayes": "IBk",
+    "Logistic": "LinearRegression",
+    "OneR": "DecisionStump",
+    "J48": "REPTree",
+    "AdaBoostM1": "AdditiveRegression",
+}
 #: A larger plan is almost surely a slip in a sweep.
 MOST_CELLS = 100_000
 
@@ -40,7 +49,7 @@ class DatasetEntry(Strict):
     group: ColumnRef | None = None
     """Rows that share a value of this column stay in one fold. The models do not see it."""
     keep_identifiers: bool | None = None
-    """Let the models see columns that only count or name the rows."""
+    """Whether the models see columns that only count or name the rows."""
     costs: CostTable = {}
     """This dataset's costs, in place of the study's."""
 
@@ -119,6 +128,8 @@ class Study(Strict):
     repeats: int = Field(default=1, ge=1, le=10_000, strict=True)
     """Repeat r draws its folds with seed + r - 1, so that with seed 1 it is the Experimenter's run r."""
     seed: int = Field(default=1, ge=-(2**31), lt=2**31, strict=True)
+    engine: Engine = "weka"
+    """With "ports", each cell that has an exact port is fitted by it, and the others by Weka."""
     limits: Limits = Field(default_factory=Limits)
     store: Keep = Keep()
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import Dataset, Requirements
-from wekabench.data.frame_tables import columns_of, conform, labels_for
+from wekabench.data.frame_tables import columns_of
+from wekabench.data.matching import as_labels, conform, labels_for
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError
 from wekabench.resampling.folds import CrossValidation, Fold, GivenFolds, Resampling, check_whole, draw_split
@@ -80,8 +81,8 @@ def _joined(train: Table, test: pd.DataFrame) -> Table:
     if columns[target.name].isna().all():
         raise DataError(f"The test data has no value of {target.name!r} to score against; use train and predict.")
     if target.labels:
-        values = columns[target.name].dropna().unique().tolist()
-        found = dict(zip(labels_for(values, target.labels), values, strict=True))
+        values = as_labels(columns[target.name], target).remove_unused_categories().categories
+        found = dict(zip(labels_for(values.tolist(), target.labels), values, strict=True))
         new = {label: value for label, value in found.items() if label not in target.labels}
         if new and len(new) == len(found):
             raise DataError(f"The test data's classes, such as {next(iter(new))!r}, are none of the training data's.")

@@ -7,9 +7,9 @@ import pandas as pd
 
 from wekabench.data.dataset import Dataset
 from wekabench.data.files import read
+from wekabench.data.frames import plain_frame
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner
-from wekabench.learners.registry import learner_for
 from wekabench.weka.wrapper import from_instances
 
 #: A DataFrame, the path of a file that ``read`` takes, or python-weka-wrapper3's ``Instances``.
@@ -22,7 +22,7 @@ def is_path(data: object) -> bool:
 
 def as_frame(data: Data, read_options: dict[str, Any] | None = None) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
-        return data
+        return plain_frame(data)
     if is_path(data):
         return read(data, **(read_options or {}))
     if hasattr(data, "class_index") and hasattr(data, "jobject"):
@@ -37,10 +37,9 @@ def target_of(data: Data, target: Any) -> Any:
 
 
 def learner_and_dataset(
-    classifier: Any, filters: Any, data: Data, read_options: dict[str, Any] | None, target: Any, **roles: Any
+    learner: Learner, data: Data, read_options: dict[str, Any] | None, target: Any, **roles: Any
 ) -> tuple[Learner, Dataset]:
-    """A learner that can do the task that the data sets. ``roles`` are the other arguments of ``Dataset.of``."""
-    learner = learner_for(classifier, filters)
+    """The data, and the learner made ready for it. ``roles`` are the other arguments of ``Dataset.of``."""
     dataset = Dataset.of(as_frame(data, read_options), learner.needs.tasks, target=target_of(data, target), **roles)
     dataset.require(learner.needs)
     return learner.for_data(dataset.table(learner.needs)), dataset

@@ -28,7 +28,16 @@ class Method:
         names = dataset, self.classifier.name, self.ensemble.name
         balances = registry.ensemble_name(self.ensemble.value) in registry.BALANCERS
         sweeps = self.classifier.sweep, self.ensemble.sweep
-        return Cell(*names, self.learner.spec, key, self.learner.size, self.noise, *sweeps, balances=balances)
+        return Cell(
+            *names,
+            self.learner.spec,
+            key,
+            self.learner.size,
+            self.noise,
+            *sweeps,
+            balances=balances,
+            engine=self.learner.engine,
+        )
 
 
 @contextmanager
@@ -55,7 +64,9 @@ def make_methods(
     bases = []
     for classifier in classifiers:
         with naming(classifier.field * from_file):
-            bases.append((registry.learner_for(classifier.value, (), costs), resolve_filters(classifier.filters)))
+            bases.append(
+                (registry.learner_for(classifier.value, (), costs, study.engine), resolve_filters(classifier.filters))
+            )
     together = {}
     for ensemble in choices:
         if registry.takes_all_classifiers(ensemble.value):

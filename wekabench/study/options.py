@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 from wekabench.data.dataset import Task
 from wekabench.errors import UsageError, suggest
+from wekabench.learners.base import Engine
 from wekabench.learners.costs import Costs
 from wekabench.learners.noise import NoiseIn
 
@@ -33,6 +34,7 @@ class StudyOptions:
     folds: int | None = None
     repeats: int | None = None
     seed: int | None = None
+    engine: Engine | None = None
     time_limit: float | None = None
     jobs: int | None = None
     client: Any = None

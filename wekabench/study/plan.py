@@ -1,26 +1,28 @@
 """From a declared study to its cells, with every mistake found before the first fit."""
 
-import hashlib
 import json
 import platform
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from importlib.metadata import version
+from typing import Any
 
 from wekabench.data.dataset import TASKS, Dataset, Task
 from wekabench.data.table import Table
-from wekabench.errors import TimeLimit, UsageError
+from wekabench.errors import DataError, TimeLimit, UsageError
 from wekabench.learners.base import Learner
 from wekabench.learners.costs import cost_matrix
 from wekabench.learners.registry import is_estimator, learner_for
 from wekabench.measures.names import NONE
 from wekabench.resampling.folds import CrossValidation, Resampling
 from wekabench.spec import Spec
-from wekabench.study.definition import MOST_CELLS, CostTable, Study
+from wekabench.study.definition import FOR_REGRESSION, MOST_CELLS, Study
+from wekabench.study.keys import cell_key, checksum, environment
 from wekabench.study.methods import Method, make_methods, naming, noise_levels
 from wekabench.study.recipe import apply_recipe
-from wekabench.study.records import Cell, DatasetInfo, Manifest
+from wekabench.study.records import Cell, DatasetInfo, DesignInfo, Manifest
 from wekabench.study.sources import Source, find_sources
 from wekabench.study.sweeps import classifier_choices, ensemble_choices
 from wekabench.weka.jvm import java_version
@@ -28,10 +30,6 @@ from wekabench.weka.requirements import file_checksums
 from wekabench.weka.settings import weka_identity
 from wekabench.weka.specs import as_spec
 from wekabench.weka.threads import interruptible
-
-
-def checksum(*facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +46,12 @@ class PlannedCell:
 class Plan:
     """A study spelled out. Its ``digest`` needs no Java and parses no data file; ``work`` and ``manifest`` do."""
 
-    def __init__(self, study: Study, command: str = "", *, from_file: bool = False) -> None:
+    def __init__(
+        self, study: Study, command: str = "", *, from_file: bool = False, said: Collection[str] | None = None
+    ) -> None:
+        """``said`` names the fields that the user gave. Default schemes are swapped to suit the task."""
+        self._defaults = {"classifiers", "ensembles"}.difference(study.model_fields_set if said is None else said)
+        self._methods = cache(self._make_methods)
         self.study = study
         self._command = command
         self._from_file = from_file
@@ -63,11 +66,11 @@ class Plan:
     def digest(self) -> str:
         return checksum(
             self.study.model_dump(exclude={"limits", "store"}),
-            self.study.store.members,
+            [self.study.store.members, *sorted(self._defaults)],
             [source.identity for source in self._sources],
             [[c.name, learner_for(c.value).identity] for c in self._classifiers if is_estimator(c.value)],
             [file_checksums(spec) for spec in self._specs()],
-            weka_identity(),
+            environment(),
             version("wekabench"),
         )
 
@@ -90,35 +93,41 @@ class Plan:
 
     @cached_property
     def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:
-        tables = {repr(costs): costs for costs in map(self._costs, self._sources)}
-        methods = {
-            key: make_methods(self.study, self._classifiers, self._ensembles, costs, from_file=self._from_file)
-            for key, costs in tables.items()
-        }
-        datasets = [self._dataset(source, methods[repr(self._costs(source))]) for source in self._sources]
+        datasets = [self._dataset(source) for source in self._sources]
         if "ensembles" in self.study.model_fields_set:
             _check_tasks([work for _, cells in datasets for work in cells])
         return datasets
 
-    def _costs(self, source: Source) -> CostTable:
-        return source.entry.costs or self.study.costs
+    def _make_methods(self, costs: str, task: Task) -> list[Method]:
+        def swapped(entries: list[Any]) -> list[Any]:
+            return [one.model_copy(update={"spec": FOR_REGRESSION.get(one.spec, one.spec)}) for one in entries]
 
-    def _dataset(self, source: Source, methods: list[Method]) -> tuple[DatasetInfo, list[PlannedCell]]:
+        changes = {name: swapped(getattr(self.study, name)) for name in self._defaults if task == "regression"}
+        study = self.study.model_copy(update=changes)
+        choices = (
+            (classifier_choices(study), ensemble_choices(study)) if changes else (self._classifiers, self._ensembles)
+        )
+        return make_methods(self.study, *choices, json.loads(costs), from_file=self._from_file)
+
+    def _dataset(self, source: Source) -> tuple[DatasetInfo, list[PlannedCell]]:
         entry, study = source.entry, self.study
-        plain = [method.learner for method in methods if method.ensemble.name == NONE and not method.noise]
-        possible = TASKS.intersection(*(learner.needs.tasks for learner in plain)) or TASKS
+        methods_for = partial(self._methods, json.dumps(costs := entry.costs or study.costs))
+        tasks = (method.learner.needs.tasks for method in methods_for("classification") if method.ensemble.name == NONE)
+        possible = TASKS.intersection(*tasks) or TASKS
         with naming(str(source.path or source.name)):
-            dataset = Dataset.of(
-                apply_recipe(source.load(), entry.recipe, entry.target),
-                possible,
-                target=entry.target,
-                task=entry.task,
-                group=entry.group,
-                keep_identifiers=entry.keep_identifiers,
-            )
+            frame = apply_recipe(source.load(), entry.recipe, entry.target)
+            roles = entry.model_dump(include={"target", "task", "group", "keep_identifiers"})
+            try:
+                dataset = Dataset.of(frame, possible, **roles)
+            except DataError:
+                if "classifiers" not in self._defaults:
+                    raise
+                dataset = Dataset.of(frame, frozenset({"regression"}), **roles)
+            methods = methods_for(dataset.task)
+            plain = [method.learner for method in methods if method.ensemble.name == NONE and not method.noise]
             methods = [replace(m, learner=m.learner.for_data(dataset.table(m.learner.needs))) for m in methods]
             table = dataset.table(methods[0].learner.needs)
-            header, costs = table.header, self._costs(source)
+            header = table.header
             resampling = CrossValidation(
                 table.y, len(header.labels), study.folds, study.seed, table.groups, study.repeats
             )
@@ -143,13 +152,14 @@ class Plan:
             left_out={name: why for learner in plain for name, why in dataset.left_out(learner.needs).items()},
             group=dataset.group,
             costs=matrix,
+            design=DesignInfo.of(resampling),
         )
         return info, work
 
 
 def _planned(name: str, dataset: Dataset, resampling: Resampling, method: Method) -> PlannedCell:
     table = dataset.table(method.learner.needs)
-    key = checksum(table.digest, method.learner.identity, resampling.identity, weka_identity())
+    key = cell_key(table, method.learner, resampling)
     return PlannedCell(method.cell(name, key), method.learner, table, resampling, dataset.task)
 
 

@@ -10,19 +10,26 @@ import pandas as pd
 
 from wekabench.data.dataset import column_name, target_name
 from wekabench.data.frame_tables import decode_column, encode
-from wekabench.data.frames import TARGET, WEIGHT, kind_of, label_text
+from wekabench.data.frames import STRINGS, TARGET, WEIGHT, kind_of, label_text
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.preparation import FrameFilters
+from wekabench.spec import Spec
 from wekabench.study.steps import Bin, ColumnRef, Extract, MergeRare, RecipeStep
+from wekabench.weka.registry import has
+from wekabench.weka.specs import resolve
 
 
 def apply_recipe(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: ColumnRef | None) -> pd.DataFrame:
     """Run the steps in order. ``target`` is the class that Weka's filters are told of."""
     classes = set()
     for number, step in enumerate(recipe, 1):
-        ((name, argument),) = ((name, argument) for name, argument in step if argument is not None)
+        ((name, argument),) = (
+            (name, argument) for name, argument in step if argument is not None and name != "allow_leak"
+        )
         try:
             if name == "filter":
+                if not step.allow_leak:
+                    _refuse_leak(resolve(argument, "filter"))
                 classes.add(target_name(frame, target))
                 frame = FrameFilters.fit(frame, argument, target)[1]
             else:
@@ -32,6 +39,17 @@ def apply_recipe(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: Colu
     if target is not None and (moved := classes.intersection(frame.columns) - {target_name(frame, target)}):
         raise UsageError(f"The recipe moves {moved.pop()!r} away from column {target}; give the target by name.")
     return frame
+
+
+def _refuse_leak(spec: Spec) -> None:
+    for part in spec.walk():
+        learns = has(part, "supervision") and part.short_name not in ("ClassOrder", "StratifiedRemoveFolds")
+        if learns or (has(part, "filter") and part.short_name == "Resample" and part.get("no-replacement") is None):
+            harm = "learn from the test rows' classes" if learns else "copy rows into both training and test folds"
+            raise UsageError(
+                f"{part.short_name} would {harm}, which flatters every score. Move it to the study's filters, "
+                "which are fitted inside each fold, or add allow_leak = true to the step."
+            )
 
 
 def _names(frame: pd.DataFrame, columns: Sequence[ColumnRef]) -> list[str]:
@@ -134,7 +152,7 @@ def _bin(frame: pd.DataFrame, step: Bin) -> pd.DataFrame:
 
 def _extract(frame: pd.DataFrame, step: Extract) -> pd.DataFrame:
     def found(column: "pd.Series[Any]") -> "pd.Series[Any]":
-        text = _labels(column).astype("str")
+        text = _labels(column).astype(STRINGS)
         parts = text.str.extract(step.pattern)[0]
         if (unmatched := parts.isna() & text.notna()).any():
             raise DataError(f"The pattern does not match {text[unmatched].iloc[0]!r}.")

@@ -1,10 +1,12 @@
 """What a study leaves behind: plain arrays and facts, from which every score and chart is computed."""
 
+import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wekabench.data.table import Floats
 from wekabench.measures.predictions import Predictions
+from wekabench.resampling.folds import Resampling
 
 Status = Literal["ok", "failed", "timeout", "pending"]
 
@@ -34,6 +36,26 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class DesignInfo:
+    """How a dataset was split."""
+
+    #: In one repeat. The user's own splits may give each dataset another number.
+    folds: int
+    #: In words, such as ``10-fold cross-validation``.
+    description: str
+    #: The test rows of all folds over their training rows, which the corrected t-test needs.
+    test_to_training: float
+    #: Whether one repeat tests each row exactly once.
+    tests_every_row: bool = True
+    #: The end of a sentence on why tests over these folds give no verdict; empty if they may.
+    no_verdict: str = ""
+
+    @classmethod
+    def of(cls, resampling: Resampling) -> "DesignInfo":
+        return cls(**{one.name: getattr(resampling, one.name) for one in dataclasses.fields(cls)})
+
+
+@dataclass(frozen=True)
 class DatasetInfo:
     name: str
     #: The path, or ``frame``.
@@ -46,6 +68,7 @@ class DatasetInfo:
     target: str
     #: Empty in a regression.
     labels: tuple[str, ...]
+    design: DesignInfo
     #: Columns that the models did not see, with the reason.
     left_out: dict[str, str] = field(default_factory=dict)
     group: str | None = None
@@ -81,6 +104,8 @@ class Cell:
     ensemble_sweep: Sweep | None = None
     #: The ensemble is a remedy for unbalanced classes.
     balances: bool = False
+    #: What fitted it: ``weka``, ``ports`` or ``scikit-learn``.
+    engine: str = "weka"
 
     @property
     def names(self) -> dict[str, str]:
@@ -96,6 +121,7 @@ class Manifest:
     name: str
     #: A checksum of the definition, the data and the versions. If it is unchanged, so is the plan.
     digest: str
+    #: The most that a dataset has.
     folds: int
     repeats: int
     seed: int
@@ -112,7 +138,10 @@ class Manifest:
 
 def manifest_of(fields: dict[str, Any]) -> Manifest:
     """The inverse of ``asdict``."""
-    datasets = tuple(DatasetInfo(**info | {"labels": tuple(info["labels"])}) for info in fields["datasets"])
+    infos = (
+        one | {"labels": tuple(one["labels"]), "design": DesignInfo(**one["design"])} for one in fields["datasets"]
+    )
+    datasets = tuple(DatasetInfo(**info) for info in infos)
     cells = (cell | {k: Sweep(**v) for k, v in cell.items() if k.endswith("_sweep") and v} for cell in fields["cells"])
     parts: dict[str, Any] = {
         "datasets": datasets,

@@ -10,9 +10,8 @@ from pathlib import Path
 import pandas as pd
 
 from wekabench.data.bundled import bundled
-from wekabench.data.files import find_files, read, stem
+from wekabench.data.files import checksum, find_files, read, stem
 from wekabench.data.frame_tables import encode
-from wekabench.data.frames import DECLARED, TARGET
 from wekabench.errors import UsageError
 from wekabench.study.definition import DatasetEntry
 from wekabench.study.store import FILE, open_store
@@ -28,14 +27,13 @@ class Source:
     def sha256(self) -> str:
         if self.path is None:
             return encode(self.entry.frame).digest
-        with self.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return checksum(self.path)
 
     @property
     def identity(self) -> list[object]:
         """All that decides the loaded data, found without parsing a file."""
         if self.path is None:
-            context: object = [self.entry.frame.attrs.get(fact) for fact in (DECLARED, TARGET)]
+            context: object = sorted(map(repr, self.entry.frame.attrs.items()))
         else:
             beside = (path for path in self.path.parent.iterdir() if path.suffix.lower() == ".names")
             names = sorted(path for path in beside if path.stem.lower() == stem(self.path).lower())

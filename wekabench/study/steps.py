@@ -82,9 +82,11 @@ class RecipeStep(Strict):
     extract: Extract | None = None
     filter: str | None = None
     """A Weka filter, with the dataset's target as its class."""
+    allow_leak: bool | None = None
+    """Beside filter: run it although the test rows' classes, or copies of those rows, will reach the training rows."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if len(self.model_dump(exclude_none=True)) != 1:
+        if len(self.model_dump(exclude_none=True, exclude={"allow_leak"})) != 1:
             raise ValueError("a step takes exactly one key")
         return self

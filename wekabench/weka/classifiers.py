@@ -1,8 +1,9 @@
 """A fitted Weka classifier."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from wekabench.spec import Spec
 from wekabench.weka.handles import field
 from wekabench.weka.instances import matrix_of, to_java
 from wekabench.weka.jvm import java
-from wekabench.weka.specs import build
+from wekabench.weka.objects import rewinder
+from wekabench.weka.registry import has
+from wekabench.weka.specs import build, spec_of
 from wekabench.weka.threads import interruptible
 
 _META = "weka.classifiers.meta."
@@ -35,8 +38,8 @@ _MEMBER_FIELDS = (
 class FittedClassifier:
     """Holds the Java model. Safe to share between threads."""
 
-    def __init__(self, model: Any) -> None:
-        self.model = model
+    def __init__(self, model: Any, spec: Spec | None = None) -> None:
+        self.model, self._spec = model, spec
         # Some models, Logistic among them, give wrong answers when two threads predict at once.
         self._lock = threading.Lock()
 
@@ -48,7 +51,7 @@ class FittedClassifier:
             return model
 
         try:
-            return cls(interruptible(work))
+            return cls(interruptible(work), spec)
         except WekaError as error:
             error.args = (f"{error}{_hint(str(error), train)}",)
             raise
@@ -57,7 +60,7 @@ class FittedClassifier:
         """A row of class probabilities, or one number, for each row. ``size`` uses only the first members."""
 
         def work() -> Floats:
-            with self._lock, self._first(size):
+            with self._as_fitted(), self._first(size):
                 return _distributions(self.model, _unlabelled(test))
 
         return interruptible(work) if len(test) else np.empty((0, len(test.header.labels) or 1))
@@ -72,7 +75,7 @@ class FittedClassifier:
 
         def work() -> list[Floats]:
             data = _unlabelled(test)
-            with self._lock:
+            with self._as_fitted():
                 return [_distributions(member, data) for member in self._members() or []]
 
         return interruptible(work)
@@ -93,6 +96,22 @@ class FittedClassifier:
                 boosted = isinstance(self.model, java(_BOOSTED[0]))
                 return list(members)[: field(*_BOOSTED).getInt(self.model)] if boosted else members
         return None
+
+    @cached_property
+    def _rewind(self) -> Callable[[], None]:
+        # Looking through a large forest for nothing would take as long as predicting.
+        remembers = any(has(part, "memory") for part in (self._spec or spec_of(self.model)).walk())
+        return rewinder(self.model) if remembers else lambda: None
+
+    @contextmanager
+    def _as_fitted(self) -> Iterator[None]:
+        """Hold the model, and leave it as it was, so that no prediction depends on an earlier one."""
+        with self._lock:
+            rewind = self._rewind
+            try:
+                yield
+            finally:
+                rewind()
 
     @contextmanager
     def _first(self, size: int | None) -> Iterator[None]:

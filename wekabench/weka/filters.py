@@ -1,8 +1,9 @@
 """A chain of Weka filters, fitted on one table and applied to others."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from wekabench.errors import UsageError
 from wekabench.spec import Spec
 from wekabench.weka.instances import from_java, read_header, to_java
 from wekabench.weka.jvm import java, translated
+from wekabench.weka.objects import rewinder
 from wekabench.weka.registry import works_on_rows
 from wekabench.weka.specs import build
 from wekabench.weka.threads import interruptible
@@ -26,16 +28,23 @@ class FittedFilter:
     header: Header | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock, repr=False)
 
+    @cached_property
+    def _rewind(self) -> Callable[[], None]:
+        return rewinder(self.filter)
+
     def apply(self, table: Table) -> Table:
         """Filter a batch. The first batch fits the filter."""
 
         def work() -> Table:
             with self._lock, translated(f"{self.spec.short_name}: "):
                 data = to_java(table)
-                if not self.fitted:
+                if not (later := self.fitted):
                     self.filter.setInputFormat(data)
                     self.fitted = True
+                rewind = self._rewind if later else None
                 output = java("weka.filters.Filter").useFilter(data, self.filter)
+                if rewind:
+                    rewind()
                 # The header lists strings and bags, so it changes with each batch that has them.
                 if self.header is None or any(a.kind in ("string", "relational") for a in self.header.attributes):
                     self.header = _with_given_labels(read_header(output), table.header)

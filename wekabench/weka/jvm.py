@@ -189,6 +189,10 @@ def _our_error(thrown: Any, prefix: str) -> WekaError:
     message = str(thrown.getMessage() or "")
     # Without the scheme's name, a classifier and the ensembles around it fail for one cause.
     message = re.sub(r"^\w+: Cannot handle", "The scheme cannot handle", " ".join(shorten(message).split()))
+    if clash := re.match(r"Attribute names are not unique! Causes: ('.*')", message):
+        message = (
+            f"Two columns would be named {clash[1]}; if that is a word, give StringToWordVector a prefix: -P word_"
+        )
     if not message or not (kind == "Exception" or kind.startswith(("Illegal", "Unsupported", "Weka", "NoSupport"))):
         message = f"{kind}: {message}".removesuffix(": ")
     return WekaError(prefix + message, trace)

@@ -19,6 +19,7 @@ from wekabench.weka.filters import FittedFilter
 from wekabench.weka.handles import field
 from wekabench.weka.instances import java_header, read_header
 from wekabench.weka.jvm import java, translated
+from wekabench.weka.objects import schemes_in
 from wekabench.weka.serialisation import MAPPED, load
 from wekabench.weka.settings import weka_identity
 from wekabench.weka.specs import dump, spec_of
@@ -93,6 +94,10 @@ def read_model(path: Path) -> tuple[FittedClassifier, Header | None, str]:
         held = model.getClass().getName() if hasattr(model, "getClass") else "text or nothing"
         raise DataError(f"{path} holds {held}, not a Weka classifier.")
     with translated(f"{path}: "):
+        # A model from before Weka had a batch size has none, and then cannot report its options.
+        if isinstance(model, batched := java("weka.classifiers.AbstractClassifier")) and model.getBatchSize() is None:
+            for scheme in (one for one in schemes_in([model]) if isinstance(one, batched)):
+                scheme.setBatchSize("100")
         structure = structure if _is_header(structure) else None
         notes = _notes(structure, path) or {"spec": str(spec_of(model)), "classes": [], "unused": []}
         # InputMappedClassifier answers in its own model's label order, whatever header was saved beside it.

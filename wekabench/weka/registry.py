@@ -28,6 +28,7 @@ _TRAITS = {
     "supervision": "filters.SupervisedFilter",
     "columns": "filters.Filter core.DistanceFunction",
     "row order": "filters.unsupervised.attribute.AbstractTimeSeries filters.unsupervised.attribute.AddID",
+    "memory": "core.DistanceFunction classifiers.lazy.IBk classifiers.lazy.LWL classifiers.meta.Vote filters.Filter",
     "text": "core.tokenizers.Tokenizer filters.unsupervised.attribute.StringToNominal "
     "classifiers.functions.supportVector.StringKernel",
 } | {str(kind): base for kind, base in KINDS.items()}

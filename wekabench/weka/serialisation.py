@@ -14,6 +14,7 @@ from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter
 from wekabench.weka.handles import function, handles, method
 from wekabench.weka.jvm import java
+from wekabench.weka.objects import schemes_in
 from wekabench.weka.specs import dump
 from wekabench.weka.threads import interruptible
 
@@ -106,27 +107,8 @@ def _is_allowed(kind: Any) -> bool:
 
 def _other_model(objects: list[Any]) -> str | None:
     """The file from which an InputMappedClassifier, at any depth, reads its model each time that it is used."""
-    seen = java("java.util.IdentityHashMap")()
-    schemes = java("weka.core.OptionHandler"), java("weka.classifiers.Classifier")
-    containers = java("java.lang.Object")[:], java("java.util.Collection")
-    waiting = list(objects)
-    while waiting:
-        one = waiting.pop()
-        if not isinstance(one, schemes + containers) or isinstance(one, java("weka.core.Instances")):
-            continue
-        if seen.put(one, True) is not None:
-            continue
-        if isinstance(one, java(MAPPED)) and (path := one.getModelPath()):
-            return str(path)
-        waiting += one if isinstance(one, containers) else _field_values(one)
-    return None
-
-
-def _field_values(scheme: Any) -> Iterator[Any]:
-    owner = scheme.getClass()
-    while owner is not None:
-        yield from (found.get(scheme) for found in owner.getDeclaredFields() if found.trySetAccessible())
-        owner = owner.getSuperclass()
+    paths = (one.getModelPath() for one in schemes_in(objects) if isinstance(one, java(MAPPED)))
+    return next((str(path) for path in paths if path), None)
 
 
 def bytes_of(fitted: FittedClassifier | FittedFilter) -> bytes:

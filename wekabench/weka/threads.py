@@ -27,6 +27,7 @@ class _Worker(threading.Thread):
         super().__init__(name="wekabench-java", daemon=True)
         self.calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self._java_thread: Any = None
+        self.stopped = False
         with _stack_lock:
             usual = threading.stack_size(STACK_BYTES - 4096)  # Windows wants less than 256 MiB.
             try:
@@ -59,6 +60,7 @@ class _Worker(threading.Thread):
 
     def end(self, future: Future[Any] | None = None) -> None:
         """Wait for the thread to end. Unfinished work is interrupted again and again, as Java may clear the flag."""
+        self.stopped = True
         self.calls.put(None)
         deadline = time.monotonic() + _GRACE_SECONDS
         while self.is_alive() and time.monotonic() < deadline:
@@ -68,6 +70,12 @@ class _Worker(threading.Thread):
 
 
 _idle: list[_Worker] = []
+
+
+def check_stopped() -> None:
+    """For work that is not in Java to call now and then. It raises once nobody waits for that work any more."""
+    if getattr(threading.current_thread(), "stopped", False):
+        raise CancelledError
 
 
 @cache

@@ -13,8 +13,9 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 import wekabench.weka.serialisation  # noqa: F401  Makes the fitted parts picklable.
 from wekabench.api.adapters.arrays import CodedArray, checked_array, with_column
 from wekabench.data.dataset import text_columns
-from wekabench.data.frame_tables import conform, encode
+from wekabench.data.frame_tables import encode
 from wekabench.data.frames import WEIGHT
+from wekabench.data.matching import conform
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError, UsageError
 from wekabench.weka.registry import Kind

@@ -5,7 +5,7 @@ from wekabench.cli.output import JsonFlag
 from wekabench.cli.study_options import runs_a_study
 
 
-@runs_a_study(classifiers="J48", ensembles="each sampler and, given costs, CostSensitiveClassifier")
+@runs_a_study(out="balance", classifiers="J48", ensembles="each sampler and, given costs, CostSensitiveClassifier")
 def balance(study: dict[str, Any], as_json: JsonFlag = False) -> None:
     """Compare sampling and cost-sensitive learning on data with unbalanced classes."""
     from wekabench.api import laboratory

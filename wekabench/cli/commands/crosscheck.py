@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wekabench.experiments.crosscheck.experiment import Crosscheck
 
 
-@runs_a_study(without=("filters", "task", "noise", "noise_in", "costs"), out="crosscheck", ensembles="none")
+@runs_a_study(without=("filters", "task", "noise", "noise_in", "costs", "engine"), out="crosscheck", ensembles="none")
 def crosscheck(
     study: dict[str, Any],
     estimator: Annotated[

@@ -7,7 +7,7 @@ from wekabench.cli.output import JsonFlag
 from wekabench.cli.study_options import runs_a_study
 
 
-@runs_a_study(classifiers="J48")
+@runs_a_study(out="curve", classifiers="J48")
 def curve(
     study: dict[str, Any],
     members: Annotated[

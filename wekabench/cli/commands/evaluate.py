@@ -42,6 +42,7 @@ def evaluate(
     task: options.Task = None,
     group: options.Group = None,
     keep_identifiers: options.KeepIdentifiers = None,
+    engine: options.Engine = None,
     read: ReadOption = None,
     jobs: options.Jobs = None,
     model: Annotated[bool, typer.Option(help="Print the model of all the training data; one more fit.")] = True,
@@ -73,16 +74,17 @@ def evaluate(
         group=group,
         keep_identifiers=keep_identifiers,
         jobs=jobs,
+        engine=engine or "weka",
         read=read_options(read),
         progress=True,
     )
     for column, why in found.left_out.items():
         note(f"The model did not see {column!r}, which {why}.")
-    (_print_json if as_json else _print_text)(found, model)
     if predictions:
         write(found.predictions.rename(index=lambda row: row + 1).reset_index(names="row"), predictions)
     for path, frame in zip(saved, (found.data, found.test_data), strict=False):
         write(frame, path)  # type: ignore[arg-type]
+    (_print_json if as_json else _print_text)(found, model)  # Last, since a pipe may close.
 
 
 def _print_json(found: "Evaluation", model: bool) -> None:

@@ -5,7 +5,7 @@ from wekabench.cli.output import JsonFlag
 from wekabench.cli.study_options import runs_a_study
 
 
-@runs_a_study(classifiers="J48", noise="5, 10, 20, 30")
+@runs_a_study(out="noise", classifiers="J48", noise="5, 10, 20, 30")
 def noise(study: dict[str, Any], as_json: JsonFlag = False) -> None:
     """See how much each ensemble still helps as the training rows get noisier."""
     from wekabench.api import laboratory

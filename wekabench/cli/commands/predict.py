@@ -45,9 +45,6 @@ def predict(
     table.insert(0, "row", range(1, len(table) + 1))
     for place, name in enumerate(kept, 1):
         table.insert(place, f"{name} (data)" if name in table else name, frame[name])
-    for name, labels in loaded.unknown_labels(frame).items():
-        shown = ", ".join(map(repr, labels[:5])) + (f" and {len(labels) - 5} more" if len(labels) > 5 else "")
-        note(f"In {name!r} the model does not know {shown}; such cells count as missing.")
     if out:
         write(table, out)
         note(f"Wrote {len(table)} predictions of {loaded.target!r} to {out}.")

@@ -27,7 +27,8 @@ def reproduce(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and what is done; fit nothing.")] = False,
     offline: Offline = False,
-    out: options.Out = Path("results"),
+    out: options.Out = Path("reproduction"),
+    engine: options.Engine = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     as_json: JsonFlag = False,
@@ -43,7 +44,10 @@ def reproduce(
     paths = tuple(data or ())
     words = words_for(name, data=paths, corrected=corrected, full=full)
     request = Request(
-        words=words, data=paths, offline=offline, options=StudyOptions(out=out, jobs=jobs, client=cluster)
+        words=words,
+        data=paths,
+        offline=offline,
+        options=StudyOptions(out=out, engine=engine, jobs=jobs, client=cluster),
     )
     if dry_run:
         planned = plan_of(request)

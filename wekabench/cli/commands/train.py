@@ -16,6 +16,7 @@ def train(
     target: options.Target = None,
     task: options.Task = None,
     keep_identifiers: options.KeepIdentifiers = None,
+    engine: options.Engine = None,
     read: ReadOption = None,
     show: Annotated[bool, typer.Option("--model/--no-model", help="Print the model.")] = True,
     as_json: JsonFlag = False,
@@ -33,6 +34,7 @@ def train(
         target=target,
         task=task,
         keep_identifiers=keep_identifiers,
+        engine=engine or "weka",
         read=read_options(read),
     )
     model.save(out)

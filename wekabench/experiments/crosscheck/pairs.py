@@ -15,7 +15,8 @@ from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
 from wekabench.resampling.folds import Fold, GivenFolds
 from wekabench.spec import Spec, shorten
 from wekabench.study.definition import Study
-from wekabench.study.plan import Plan, PlannedCell, checksum
+from wekabench.study.keys import checksum
+from wekabench.study.plan import Plan, PlannedCell
 from wekabench.weka.registry import has
 from wekabench.weka.specs import as_spec, resolve
 

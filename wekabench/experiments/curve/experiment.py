@@ -17,6 +17,7 @@ from wekabench.study.plan import Plan
 from wekabench.study.records import Manifest
 from wekabench.study.stored import StoredStudy
 
+MOST_MEMBERS = 100_000
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000)
 
 
@@ -79,6 +80,6 @@ class Curve(Kind):
 
 def _sizes(members: int | Sequence[int]) -> list[int]:
     sizes = sorted({*(size for size in SIZES if size < members), members} if isinstance(members, int) else {*members})
-    if not sizes or sizes[0] < 1 or any(size != int(size) for size in sizes):
-        raise UsageError(f"The numbers of members must be whole numbers from 1, not {members}.")
+    if not sizes or not 1 <= sizes[0] <= sizes[-1] <= MOST_MEMBERS or any(size != int(size) for size in sizes):
+        raise UsageError(f"The numbers of members must be whole numbers from 1 to {MOST_MEMBERS:,}, not {members}.")
     return [int(size) for size in sizes]

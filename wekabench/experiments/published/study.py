@@ -43,12 +43,14 @@ class Request:
     @property
     def command(self) -> str:
         data = (word for path in self.data for word in ("--data", path))
+        engine = self.options.engine
         out = ["--out", self.options.out] if self.options.out else []
-        return shell_text(["wekabench", "reproduce", *self.words, *data, *out])
+        return shell_text(["wekabench", "reproduce", *self.words, *data, *out, *["--engine", engine] * bool(engine)])
 
     def plan(self, fields: dict[str, Any]) -> Plan:
         jobs = self.options.jobs
-        return Plan(define({**fields, "limits": {"jobs": None if jobs == -1 else jobs}}), self.command)
+        how = {"limits": {"jobs": None if jobs == -1 else jobs}, "engine": self.options.engine or "weka"}
+        return Plan(define(fields | how), self.command)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,8 @@ from wekabench.errors import UsageError
 from wekabench.experiments.published import catalogue
 from wekabench.experiments.published.study import TOP, Planned, Request, figures, gather, study_fields
 from wekabench.study.definition import DatasetEntry
-from wekabench.study.plan import Plan, PlannedCell, checksum
+from wekabench.study.keys import checksum
+from wekabench.study.plan import Plan, PlannedCell
 from wekabench.study.records import Manifest
 from wekabench.study.steps import RecipeStep
 
