@@ -18,7 +18,7 @@ from wekabench.data.arff.writer import arff_chunks
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, shown
 from wekabench.data.frames import TARGET, WEIGHT
-from wekabench.data.lines import as_bytes, join
+from wekabench.data.lines import as_bytes, join, join_groups
 from wekabench.data.options import Writing
 from wekabench.data.source import spans_of_lines
 
@@ -56,10 +56,6 @@ class Rows:
 
 class RowFault(Fault):
     """Its ``line`` counts rows from 0."""
-
-
-def join_groups(text: pa.Array, edges: Ints, between: str) -> pa.Array:
-    return pc.binary_join(pa.LargeListArray.from_arrays(edges, text), pa.scalar(between, TEXT))
 
 
 def arff_lines(rows: Rows, width: int, above: int = 0) -> pa.Array:

@@ -16,10 +16,9 @@ from wekabench.data.columns import TEXT
 from wekabench.data.dataset import target_name
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.formats import stem
-from wekabench.data.formats.as_arff import join_groups
 from wekabench.data.frame_tables import encode
 from wekabench.data.frames import RELATION, SPARSE, frame_of, nominal_dtype
-from wekabench.data.lines import as_bytes, as_text, in_batches, join
+from wekabench.data.lines import as_bytes, as_text, in_batches, join, join_groups
 from wekabench.data.options import Options, Writing
 from wekabench.data.source import line_at, load_text, spans_of_lines, without_lines
 from wekabench.data.sparse import sparse_numbers

@@ -17,9 +17,9 @@ from wekabench.data import attrs
 from wekabench.data.arff.tokens import quote
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, shown
-from wekabench.data.formats.as_arff import Declared, RowFault, Rows, frame_from, join_groups, spelled_out
+from wekabench.data.formats.as_arff import Declared, RowFault, Rows, frame_from, spelled_out
 from wekabench.data.frames import label_text
-from wekabench.data.lines import as_bytes, join
+from wekabench.data.lines import as_bytes, join, join_groups
 from wekabench.data.options import Options, Writing
 from wekabench.data.source import line_at, load_document
 

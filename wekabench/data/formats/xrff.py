@@ -26,11 +26,10 @@ from wekabench.data.formats.as_arff import (
     Rows,
     arff_lines,
     frame_from,
-    join_groups,
     rows_of,
     spelled_out,
 )
-from wekabench.data.lines import as_bytes, join
+from wekabench.data.lines import as_bytes, join, join_groups
 from wekabench.data.options import Options, Writing
 from wekabench.data.source import line_at, load_document
 
