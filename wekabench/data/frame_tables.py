@@ -72,18 +72,6 @@ def encode_columns(
     return Table(header, values, weights_of(frame))
 
 
-def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = True, hide_target: bool = False) -> Table:
-    from wekabench.data import matching
-
-    return matching.conform(frame, header, quiet=quiet, hide_target=hide_target)
-
-
-def labels_for(values: Any, labels: Any) -> list[str]:
-    from wekabench.data import matching
-
-    return matching.labels_for(values, labels)
-
-
 def decode(table: Table) -> pd.DataFrame:
     """A table as a frame, with labels in the type in which they were given."""
     names, attributes = table.header.names, table.header.attributes
