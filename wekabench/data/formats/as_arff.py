@@ -1,6 +1,8 @@
 """XRFF and Weka's JSON spell the same data as ARFF. They pass through it both ways, so that its rules exist once."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,6 +58,18 @@ class Rows:
 
 class RowFault(Fault):
     """Its ``line`` counts rows from 0."""
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """A parser makes an object a cell and no cycles, and searching those for garbage would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def arff_lines(rows: Rows, width: int, above: int = 0) -> pa.Array:

@@ -17,7 +17,7 @@ from wekabench.data import attrs
 from wekabench.data.arff.tokens import quote
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, shown
-from wekabench.data.formats.as_arff import Declared, RowFault, Rows, frame_from, spelled_out
+from wekabench.data.formats.as_arff import Declared, RowFault, Rows, frame_from, spelled_out, without_collector
 from wekabench.data.frames import label_text
 from wekabench.data.lines import as_bytes, join, join_groups
 from wekabench.data.options import Options, Writing
@@ -32,6 +32,7 @@ _NOTE = "wekabench"
 _BATCH_CELLS = 1 << 17
 
 
+@without_collector()
 def read(path: Path, options: Options) -> pd.DataFrame:
     text = load_document(path, options.encoding)
     try:

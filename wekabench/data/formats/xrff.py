@@ -28,6 +28,7 @@ from wekabench.data.formats.as_arff import (
     frame_from,
     rows_of,
     spelled_out,
+    without_collector,
 )
 from wekabench.data.lines import as_bytes, join, join_groups
 from wekabench.data.options import Options, Writing
@@ -54,6 +55,7 @@ _PROLOG = """<?xml version="1.0" encoding="utf-8"?>
 """.format("\n".join(f"<!ELEMENT {name} ANY>" for name in _ELEMENTS.split()))
 
 
+@without_collector()
 def read(path: Path, options: Options) -> pd.DataFrame:
     text = load_document(path, options.encoding)
     # The parser fetches nothing, and with no entity declared it has nothing to expand.
