@@ -1,7 +1,7 @@
 """The results of a study."""
 
 import html
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ from wekabench.analysis.tables import CELL, HEADLINE
 from wekabench.errors import DataError
 from wekabench.measures.names import NONE
 from wekabench.report.files import write_csv, write_output
+from wekabench.report.lead import Lead
 from wekabench.study.stored import StoredStudy
 
 if TYPE_CHECKING:
@@ -22,6 +23,26 @@ REPORT = "report.html"
 
 class Results(StudyTables):
     """A study's tables, tests, charts and exports, computed from its stored predictions. Nothing here starts Java."""
+
+    @cached_property
+    def _leads(self) -> list[Lead]:
+        from wekabench.experiments import laboratory
+
+        if hasattr(laboratory, "leads"):
+            return list(laboratory.leads(self.evidence))
+        return [Lead("", [], partial(laboratory.sections, self.evidence), first=False)]
+
+    def _answer(self, **options: Any) -> str:
+        from wekabench.analysis.answer import caveats
+
+        if led := [line for lead in self._leads if lead.first for line in lead.answer]:
+            return "\n".join([*led, *caveats(self.scores)])
+        return self.answer_of(self.comparisons(**options))
+
+    @cached_property
+    def answer(self) -> str:
+        """What the study found, in the few sentences that open the report, a paragraph a line."""
+        return self._answer()
 
     def cell(self, dataset: str, classifier: str, ensemble: str = NONE, *, repeat: int = 1) -> "CellResults":
         """One cell's ``summary``, ``confusion``, ``per_class``, ``predictions`` and charts.
@@ -80,12 +101,10 @@ class Results(StudyTables):
         return write_anywhere(self, Path(path or self.folder / REPORT), partial(self._write_report, **options))
 
     def _write_report(self, path: Path, **options: Any) -> None:
-        from wekabench.experiments.laboratory import sections
         from wekabench.report.study import study_page
 
         comparisons = self.comparisons(**options)
-        answer = self.answer_of(comparisons)
-        page = study_page(self.evidence, self.scores, comparisons, answer, sections(self.evidence))
+        page = study_page(self.evidence, self.scores, comparisons, self._answer(**options), self._leads)
         path.write_text(page, encoding="utf-8")
 
     def save(self) -> None:

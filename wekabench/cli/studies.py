@@ -25,6 +25,10 @@ def print_summary(results: "Results") -> None:
         changes = results.changes[results.changes["dataset"].isin(names)]
         for ensemble, rows in changes.groupby("ensemble", sort=False):
             _print_grid(rows, score, f"Change with {ensemble}", scale, f"+.{digits}f")
+    print_answer(results)
+
+
+def print_answer(results: "Results") -> None:
     heading("The answer")
     print("\n".join(textwrap.fill(paragraph, 100, subsequent_indent="  ") for paragraph in results.answer.split("\n")))
 

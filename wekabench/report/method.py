@@ -7,7 +7,7 @@ import pandas as pd
 from wekabench.analysis.answer import one_member
 from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
-from wekabench.measures.names import NONE, method_name
+from wekabench.measures.names import method_name
 from wekabench.report.page import Block, Code, HtmlTable, Section
 from wekabench.study.records import Manifest
 from wekabench.wording import counted, listed
@@ -15,13 +15,6 @@ from wekabench.wording import counted, listed
 
 def _design(manifest: Manifest) -> str:
     return f"{f'{manifest.repeats} × ' * (manifest.repeats > 1)}{manifest.folds}-fold cross-validation"
-
-
-def outline(manifest: Manifest) -> str:
-    classifiers = {cell.classifier for cell in manifest.cells}
-    ensembles = {cell.ensemble for cell in manifest.cells} - {NONE}
-    counts = {"dataset": manifest.datasets, "classifier": classifiers, "ensemble": ensembles}
-    return " · ".join([*(counted(len(some), noun) for noun, some in counts.items() if some), _design(manifest)])
 
 
 def one_member_sections(scores: pd.DataFrame) -> Iterator[Section]:

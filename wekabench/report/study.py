@@ -8,13 +8,15 @@ import pandas as pd
 
 from wekabench.analysis.answer import rival, show_p
 from wekabench.analysis.comparison import Comparison
+from wekabench.analysis.outline import outline, title_of
 from wekabench.analysis.ranking import FEWEST_DATASETS
 from wekabench.analysis.tables import CELL, change_table
 from wekabench.measures.names import Measure, method_name
 from wekabench.report import charts
 from wekabench.report.cells import cell_viewer
 from wekabench.report.heatmap import full_colour, heat_map
-from wekabench.report.method import failure_sections, method_section, one_member_sections, outline
+from wekabench.report.lead import Lead
+from wekabench.report.method import failure_sections, method_section, one_member_sections
 from wekabench.report.page import Block, Chart, HtmlTable, Section, render
 from wekabench.study.records import Manifest
 from wekabench.study.stored import StoredStudy
@@ -34,7 +36,7 @@ def study_page(
     scores: pd.DataFrame,
     comparisons: Sequence[Comparison],
     answer: str,
-    experiments: Sequence[Section],
+    leads: Sequence[Lead],
 ) -> str:
     """``comparisons`` has one for each score to test: two where a study has both classification and regression."""
     manifest = evidence.manifest
@@ -43,21 +45,24 @@ def study_page(
     def named(title: str, comparison: Comparison) -> str:
         return f"{title}: {comparison.measure.title}" if len(scored) > 1 else title
 
+    leading = [lead for lead in leads if lead.first]
     first = " Curves, matrices and scores by class are those of the first repeat." * (manifest.repeats > 1)
     sections = [
         Section("The answer", answer.split("\n"), highlighted=True),
+        *(section for lead in leading for section in lead.sections()),
         *(Section(named("Changes", c), _changes(c, scores)) for c in scored if len(c.by_dataset)),
         *(_bar_charts(manifest, change_table(scores)) if scored else ()),
         *(Section(named("Tests", c), list(_tests(c))) for c in scored if len(c.by_dataset)),
         *(Section(named("Ranks", c), _ranks(c)) for c in scored if len(c.ranking.mean_ranks) > 1),
         Section("Scores", [_scores(manifest, scores, comparisons)]),
         Section("Cell by cell", [f"Choose a cell here or in the heat map.{first}", cell_viewer(evidence, scores)]),
-        *experiments,
+        *(section for lead in leads if not lead.first for section in lead.sections()),
         *one_member_sections(scores),
         *failure_sections(scores),
         method_section(manifest, comparisons),
     ]
-    return render(manifest.name, sections, subtitle=outline(manifest), description=answer)
+    title, noun = (leading[0].title, leading[0].noun) if leading else ("", "ensemble")
+    return render(title_of(manifest, title), sections, subtitle=outline(manifest, noun), description=answer)
 
 
 def _changes(comparison: Comparison, scores: pd.DataFrame) -> list[Block]:
