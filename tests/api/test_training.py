@@ -1,12 +1,16 @@
 import csv
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
 
 import wekabench as wb
 from tests.support import ARFF, weka
+from wekabench import ports
 from wekabench.weka.jvm import java
 from wekabench.weka.serialisation import load
 from wekabench.weka.specs import dump
@@ -151,3 +155,47 @@ def test_only_a_model_is_ever_replaced(tmp_path):
     wb.train("J48", wb.read(wb.bundled("iris"))).save(tmp_path / "a.model")
     model.save(tmp_path / "a.model")
     assert "ZeroR" in wb.load_model(tmp_path / "a.model").spec
+
+
+OURS = "Normalize | unsupervised.attribute.NominalToBinary | Arcing -I 3 | J48"
+
+
+def test_a_model_that_is_not_all_wekas_is_saved_whole(tmp_path):
+    rows = wb.read(ARFF / "labor.arff")
+    (model := wb.train(OURS, rows)).save(tmp_path / "a.model")
+    loaded = wb.load_model(tmp_path / "a.model")
+    assert (loaded.spec, str(loaded)) == (model.spec, str(model))
+    pd.testing.assert_frame_equal(loaded.member(2).rules, model.member(2).rules)
+    pd.testing.assert_frame_equal(loaded.explain(rows), model.explain(rows))
+    assert np.array_equal(loaded.to_port().predict_proba(rows), shares(model.predict(rows)))
+
+
+def test_a_model_of_format_2_still_opens():
+    model, rows = wb.load_model(FIXTURES / "labor-format-2.model"), wb.read(ARFF / "labor.arff")
+    assert model.members["scheme"].tolist() == ["J48"] * 3
+    assert (model.predict(rows)["predicted"] == rows["class"]).sum() == 52
+
+
+def test_an_estimator_is_loaded_through_the_allow_list(tmp_path):
+    rows = wb.read(ARFF / "labor.arff")
+    for estimator in (LogisticRegression(max_iter=999), ports.NaiveBayes(), ports.Bagging(ports.J48())):
+        (model := wb.train(estimator, rows)).save(tmp_path / "a.model")
+        assert wb.load_model(tmp_path / "a.model").predict(rows).equals(model.predict(rows))
+
+    class Mine(DummyClassifier):
+        pass
+
+    (model := wb.train(Mine(), rows)).save(tmp_path / "a.model")
+    with pytest.raises(wb.DataError, match="--trust"):
+        wb.load_model(tmp_path / "a.model")
+    assert wb.load_model(tmp_path / "a.model", trust=True).predict(rows).equals(model.predict(rows))
+
+
+def test_a_damaged_zip_and_an_export_are_named(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.model", "w") as archive:
+        archive.writestr("wekabench-model.json", '{"format": 2, "model": {"array": "9"}}')
+    with pytest.raises(wb.DataError, match="damaged"):
+        wb.load_model(tmp_path / "a.model")
+    wb.train("J48", ARFF / "iris.arff").save(tmp_path / "a.py")
+    with pytest.raises(wb.DataError, match="exported"):
+        wb.load_model(tmp_path / "a.py")

@@ -3,16 +3,18 @@
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from wekabench.api.learned import Learned
 from wekabench.data.dataset import Dataset, Task
 from wekabench.data.frame_tables import columns_of, decode_column
 from wekabench.data.matching import as_labels, conform, unknown_labels
-from wekabench.data.table import Header
+from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.base import Engine, Model
+from wekabench.learners.insides import Core, exported
 from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
 from wekabench.measures.predictions import decide
@@ -20,10 +22,17 @@ from wekabench.spec import Spec, shorten
 from wekabench.study.inputs import Data, as_frame, learner_and_dataset, target_of
 from wekabench.weka.requirements import needs_of
 
+if TYPE_CHECKING:
+    from wekabench.ports.portable.estimator import PortedClassifier, PortedRegressor
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TrainedModel:
-    """What ``train`` and ``load_model`` give. ``str`` of it is the model as the Explorer shows it."""
+class TrainedModel(Learned):
+    """What ``train`` and ``load_model`` give. ``str`` of it is the model as the Explorer shows it.
+
+    ``rules``, ``plot_tree``, ``importances``, ``coefficients``, ``tables``, ``members`` and ``explain`` give what it
+    has learned. Behind filters, they speak of the filtered columns.
+    """
 
     _model: Model
     _header: Header | None
@@ -31,6 +40,16 @@ class TrainedModel:
     spec: str
     #: The columns that ``train`` kept from the model, each with the reason. It is empty in a loaded model.
     left_out: dict[str, str] = field(default_factory=dict)
+    _training: Table | None = None
+
+    @classmethod
+    def _of(cls, model: Model, training: Table, spec: str, left_out: dict[str, str]) -> "TrainedModel":
+        """A model that has just been fitted. Two schemes do not count the rows that their rules cover, so we must."""
+        counts = Core.of(model, training.header).name not in ("OneR", "DecisionStump")
+        return cls(model, training.header, spec, left_out, None if counts else training)
+
+    def _with(self, model: Model, spec: str) -> "TrainedModel":
+        return replace(self, _model=model, spec=spec, _training=None)
 
     @property
     def target(self) -> str:
@@ -45,6 +64,11 @@ class TrainedModel:
     def classes(self) -> list[Any]:
         """The class labels in Weka's order; empty in a regression."""
         return self._known_header.target_attribute.values
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """What the fit chose for itself, such as a tuned model's options or the columns that a filter selected."""
+        return self._model.chosen
 
     def predict(self, data: Data, *, read: dict[str, Any] | None = None) -> pd.DataFrame:
         """A row for each row of ``data``, under its index: ``predicted``, and a ``p_`` column for each class.
@@ -66,12 +90,32 @@ class TrainedModel:
         return {name: labels for name, labels in found.items() if name != self.target}
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a file that ``load_model`` opens.
+        """Write a file that ``load_model`` opens or, if its name ends in ``.py``, one that predicts with NumPy alone.
 
-        If the model is Weka's throughout, the Explorer and Weka's ``-l`` open it too, and ``.gz`` compresses it.
-        An existing model is replaced, whole or not at all. Any other existing file is refused.
+        If the model is Weka's throughout, the Explorer and Weka's ``-l`` open the first kind too, and ``.gz``
+        compresses it. The second has ``CLASSES``, ``predict(rows)`` and ``predict_proba(rows)``, and takes the models
+        that ``to_port`` takes. An existing model is replaced, whole or not at all. Any other existing file is refused.
         """
         save_model(Path(path), self._model, self._known_header, self.spec)
+
+    def to_port(self) -> "PortedClassifier | PortedRegressor":
+        """This very model as a fitted scikit-learn estimator, which predicts and pickles without Java.
+
+        It takes a frame, or an array in the order of ``columns``. Its ``classes_`` are sorted.
+
+        Raises:
+            UsageError: A classifier, ensemble or filter in the model cannot be exported. It is named.
+
+        >>> iris = wekabench.read(wekabench.bundled("iris"))
+        >>> train("J48", iris).to_port().score(iris, iris["class"])
+        0.98
+        """
+        from wekabench.ports.portable.estimator import PortedClassifier, PortedRegressor
+
+        header = self._known_header
+        return (PortedClassifier if header.labels else PortedRegressor)(
+            exported(self._model, header), header, self.spec
+        )
 
     @property
     def _known_header(self) -> Header:
@@ -96,6 +140,7 @@ def train(
     target: str | int | None = None,
     filters: Any = (),
     task: Task | None = None,
+    group: str | int | None = None,
     keep_identifiers: bool | None = None,
     engine: Engine = "weka",
     read: dict[str, Any] | None = None,
@@ -114,10 +159,11 @@ def train(
         read,
         target,
         task=task,
+        group=group,
         keep_identifiers=keep_identifiers,
     )
     learner.check(table := dataset.table(learner.needs))
-    return TrainedModel(learner.fit(table), table.header, learner.spec, dataset.left_out(learner.needs))
+    return TrainedModel._of(learner.fit(table), table, learner.spec, dataset.left_out(learner.needs))
 
 
 def load_model(

@@ -8,7 +8,7 @@ from typing import Any
 from wekabench.errors import DataError
 
 _ESTIMATORS = re.compile(
-    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch))|wekabench\.(ports|api\.adapters)"
+    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch))|wekabench\.(ports|api\.adapters|data\.table$)"
 )
 #: What estimators keep their numbers in, and the functions that rebuild it.
 _VALUES = re.compile(

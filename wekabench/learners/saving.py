@@ -1,4 +1,7 @@
-"""Model files. A model that is Weka's throughout is a file that Weka opens; any other is a zip in our own format."""
+"""Model files. A model that is Weka's throughout is a file that Weka opens; any other is a zip in our own format.
+
+A name that ends in ``.py`` is an export, which is run and not opened.
+"""
 
 import dataclasses
 import importlib
@@ -17,7 +20,11 @@ from wekabench.data.table import Attribute, Header, Table
 from wekabench.errors import DataError, UsageError
 from wekabench.learners import pickles
 from wekabench.learners.base import Model
+from wekabench.learners.insides import exported
 from wekabench.learners.scheme import WekaModel
+from wekabench.ports.portable import source
+from wekabench.ports.portable.base import Predictor
+from wekabench.ports.portable.plain import from_plain, to_plain
 from wekabench.spec import Spec
 from wekabench.weka import models, serialisation
 from wekabench.weka.classifiers import FittedClassifier
@@ -25,7 +32,7 @@ from wekabench.weka.filters import FittedFilter
 
 FORMAT = 2
 _OTHER_FORMAT = re.compile(
-    r"\.(xml|koml|pmml|onnx|json|ya?ml|pkl|pickle|joblib|skops|h5|pt|npz|py|txt|csv|arff)(\.gz)?$"
+    r"\.(xml|koml|pmml|onnx|json|ya?ml|pkl|pickle|joblib|skops|h5|pt|npz|py(?=\.gz)|txt|csv|arff)(\.gz)?$"
 )
 _INDEX = "wekabench-model.json"
 #: The dataclasses that a file may hold, by their modules.
@@ -34,6 +41,8 @@ _PARTS = {
     "FilteredModel": "learners.filtered",
     "CommitteeModel": "learners.committees",
     "BlendedModel": "learners.combiners",
+    "TunedModel": "learners.tuning",
+    "PortedModel": "learners.ported",
     "FittedEstimator": "learners.estimator",
     "Coding": "ports.columns",
     **dict.fromkeys([Attribute.__name__, Header.__name__, Table.__name__], "data.table"),
@@ -42,7 +51,8 @@ _PARTS = {
 
 def check_destination(path: Path) -> None:
     """A model may only take the place of another model, so no slip of the hand can cost a data file."""
-    if path.is_dir() or (path.is_file() and path.stat().st_size and not (_is_ours(path) or models.is_model(path))):
+    kinds = (source.is_export,) if path.suffix == ".py" else (_is_ours, models.is_model)
+    if path.is_dir() or (path.is_file() and path.stat().st_size and not any(is_kind(path) for is_kind in kinds)):
         raise UsageError(f"{path} exists and is not a model, so it will not be overwritten; choose another name.")
     if ending := _OTHER_FORMAT.search(path.name.lower()):
         raise UsageError(
@@ -56,16 +66,23 @@ def _is_ours(path: Path) -> bool:
 
 def save_model(path: Path, model: Model, header: Header, spec: str) -> None:
     check_destination(path)
-    if classifier := model.as_weka():
+    if path.suffix == ".py":
+        source.write_export(path, exported(model, header), header, spec)
+    elif classifier := model.as_weka():
         models.write_model(path, classifier, header, spec)
-        return
-    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
-        index = {"format": FORMAT, "spec": spec, "header": _packed(header, archive), "model": _packed(model, archive)}
-        archive.writestr(_INDEX, json.dumps(index))
+    else:
+        with (
+            replacing(path) as scratch,
+            zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            parts = {"header": _packed(header, archive), "model": _packed(model, archive)}
+            archive.writestr(_INDEX, json.dumps({"format": FORMAT, "spec": spec, **parts}))
 
 
 def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None, str]:
     """The model, its training data's header if the file has it, and its spec."""
+    if path.is_file() and source.is_export(path):
+        raise DataError(f"{path} is an exported model, which Python imports; give the .model file that it came from.")
     if not _is_ours(path):
         classifier, header, spec = models.read_model(path)
         return WekaModel(classifier), header, spec
@@ -107,10 +124,14 @@ def _packed(thing: Any, archive: zipfile.ZipFile) -> Any:
         return {"classifier": filed(serialisation.bytes_of(thing))}
     if isinstance(thing, FittedFilter):
         return {"filter": [str(thing.spec), filed(serialisation.bytes_of(thing))]}
+    if isinstance(thing, Predictor):
+        return {"portable": _packed(to_plain(thing), archive)}
     if type(thing).__name__ in _PARTS:
         return {
             type(thing).__name__: {f.name: _packed(getattr(thing, f.name), archive) for f in dataclasses.fields(thing)}
         }
+    if isinstance(thing, Model):
+        raise UsageError(f"A {type(thing).__name__} cannot be saved.")
     # What else a header holds is a label, such as an interval.
     return {"pickle": filed(pickles.dumps(thing))} if hasattr(thing, "fit") else str(thing)
 
@@ -118,16 +139,17 @@ def _packed(thing: Any, archive: zipfile.ZipFile) -> Any:
 def _unpacked(packed: Any, archive: zipfile.ZipFile, trust: bool) -> Any:
     if not isinstance(packed, dict):
         return tuple(_unpacked(one, archive, trust) for one in packed) if isinstance(packed, list) else packed
-    ((kind, content),), source = packed.items(), str(archive.filename)
+    ((kind, content),), file = packed.items(), str(archive.filename)
     if kind in _PARTS:
         part = getattr(importlib.import_module(f"wekabench.{_PARTS[kind]}"), kind)
         return part(**{name: _unpacked(value, archive, trust) for name, value in content.items()})
     readers: dict[str, Callable[[], Any]] = {
         "dict": lambda: dict(_unpacked(content, archive, trust)),
         "objects": lambda: np.array(_unpacked(content, archive, trust), dtype=object),
+        "portable": lambda: from_plain(_unpacked(content, archive, trust)),
         "array": lambda: np.load(io.BytesIO(archive.read(content))),
-        "classifier": lambda: serialisation.classifier_from(archive.read(content), source),
-        "filter": lambda: serialisation.filter_from(Spec.parse(content[0]), archive.read(content[1]), source),
-        "pickle": lambda: pickles.loads(archive.read(content), source, trust=trust),
+        "classifier": lambda: serialisation.classifier_from(archive.read(content), file),
+        "filter": lambda: serialisation.filter_from(Spec.parse(content[0]), archive.read(content[1]), file),
+        "pickle": lambda: pickles.loads(archive.read(content), file, trust=trust),
     }
     return readers[kind]()

@@ -34,7 +34,7 @@ MOST_LEAVES = 1000
 #: A node with more branches shows its heaviest, and the rest as one.
 _MOST_BRANCHES = 20
 # In inches.
-_LINE, _BOX, _PAD, _STEM, _TITLE = 0.25, 0.19, 0.06, 0.1, 0.3
+_LINE, _BOX, _PAD, _STEM, _TITLE = 0.28, 0.19, 0.06, 0.1, 0.3
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
@@ -46,6 +46,8 @@ class _Box:
     answer: str = ""
     children: "list[_Box]" = field(default_factory=list)
     text: str = ""
+    #: Whether it hides tests.
+    folded: bool = False
     fill: tuple[float, ...] = to_rgb(PAPER)
     #: Where its branch starts, its own left and right edges, and its middle line.
     start: float = 0
@@ -64,7 +66,7 @@ def plot_tree(
     boxes = _opened(outline, leaves, depth)
     _describe(outline, boxes)
     width, height = _place(boxes)
-    hidden = any(not box.children and outline.tree.column[box.nodes].max() >= 0 for box in boxes)
+    hidden = any(box.folded for box in boxes)
     what = "rows/errors" if outline.traced.header.labels else "rows"
     note = f"{counted(len(outline.leaves), 'leaf').replace('leafs', 'leaves')}{', not all shown' if hidden else ''}"
     title = f"{literal(title, most=40)} for {literal(outline.traced.header.target_attribute.name, most=30)}: {note}"
@@ -75,7 +77,7 @@ def plot_tree(
     else:
         room = ax.get_position().size * figure_of(ax).get_size_inches()
         scale = min(room[0] / width, room[1] / height, 1.5)
-        width, height = room / scale
+        width, height = room[0] / scale, room[1] / scale
     _draw(ax, boxes, FONT_POINTS * scale)
     ax.set(xlim=(0, width), ylim=(height, 0))
     ax.set_axis_off()
@@ -143,8 +145,8 @@ def _describe(outline: Outline, boxes: list[_Box]) -> None:
         else:
             box.text, strength = f"{answer[0]:.4g}", 0.05 + 0.5 * np.nan_to_num((answer[0] - low) / (high - low or 1))
         box.text = f"{box.text}{'' if np.isnan(weight) else f' ({count})'}".strip()
-        box.text = box.text if whole else f"… {size:,} leaves: {box.text}"
-        strength *= 1 if whole and weight != 0 else 0.35
+        box.text, box.folded = box.text if whole else f"… {size:,} leaves: {box.text}", not whole
+        strength = max(strength * (1 if whole and weight != 0 else 0.35), 0.08)
         box.fill = tuple(1 - strength * (1 - np.array(to_rgb(PALETTE[hue % len(PALETTE)]))))
 
 
@@ -161,8 +163,10 @@ def _place(boxes: list[_Box]) -> tuple[float, float]:
     boxes[0].start = boxes[0].left = _PAD
     for box in boxes:
         box.right = box.left + _inches(box.text)
-        room = max((_inches(child.answer) for child in box.children), default=0)
+        # Leaves line up. The others keep as far left as they can, since all that follows them adds to the width.
+        widest = max((_inches(child.answer) for child in box.children if not child.children), default=0)
         for child in box.children:
+            room = _inches(child.answer) if child.children else widest
             child.start, child.left = box.right + _STEM, box.right + _STEM + room
     lines, waiting = 0, [boxes[0]]
     while waiting:
@@ -183,7 +187,7 @@ def _draw(ax: Axes, boxes: list[_Box], points: float) -> None:
     ax.add_collection(LineCollection(wires, colors=MUTED, linewidths=0.7, zorder=1), autolim=False)
     edges = [(box.left, box.right, box.line - _BOX / 2, box.line + _BOX / 2) for box in boxes]
     corners = [[(left, top), (right, top), (right, bottom), (left, bottom)] for left, right, top, bottom in edges]
-    frames = [INK if box.children else box.fill if min(box.fill) < 0.95 else MUTED for box in boxes]
+    frames = [INK if box.children else MUTED if box.folded else box.fill for box in boxes]
     fills = [box.fill for box in boxes]
     ax.add_collection(PolyCollection(corners, facecolors=fills, edgecolors=frames, linewidths=0.7), autolim=False)
     for box in boxes:

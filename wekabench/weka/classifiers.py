@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from wekabench.weka.objects import rewinder
 from wekabench.weka.registry import has
 from wekabench.weka.specs import build, spec_of
 from wekabench.weka.threads import interruptible
+
+T = TypeVar("T")
 
 _META = "weka.classifiers.meta."
 _ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
@@ -87,7 +89,22 @@ class FittedClassifier:
         return None if members is None else len(members)
 
     def describe(self) -> str:
-        return interruptible(lambda: str(self.model.toString()))
+        return self.read(lambda model: str(model.toString()))
+
+    def read(self, reader: Callable[[Any], T]) -> T:
+        """What ``reader`` finds in the Java model, while nothing else uses it."""
+
+        def work() -> T:
+            with self._lock:
+                return reader(self.model)
+
+        return interruptible(work)
+
+    def part(self, model: Any) -> "FittedClassifier":
+        """A classifier inside this one. It keeps the lock, since the two predict with the same objects."""
+        part = FittedClassifier(model)
+        part._lock = self._lock
+        return part
 
     def _members(self) -> Any:
         for owner, name in _MEMBER_FIELDS:

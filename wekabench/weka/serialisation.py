@@ -13,6 +13,7 @@ from wekabench.spec import Spec
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter
 from wekabench.weka.handles import function, handles, method
+from wekabench.weka.instances import read_header
 from wekabench.weka.jvm import java
 from wekabench.weka.objects import schemes_in
 from wekabench.weka.specs import dump
@@ -121,7 +122,8 @@ def classifier_from(data: bytes, source: str = "The pickled classifier") -> Fitt
 
 
 def filter_from(spec: Spec, data: bytes, source: str = "The pickled filter") -> FittedFilter:
-    return FittedFilter(spec, load(data, source)[0], fitted=True)
+    fitted = load(data, source)[0]
+    return FittedFilter(spec, fitted, True, read_header(fitted.getOutputFormat().stringFreeStructure()))
 
 
 copyreg.pickle(FittedClassifier, lambda fitted: (classifier_from, (bytes_of(fitted),)))

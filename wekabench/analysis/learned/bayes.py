@@ -47,6 +47,5 @@ def _index(rows: list[tuple[str, str, Any]]) -> pd.MultiIndex:
     levels: list[dict[Any, int]] = [{}, {}, {}]
     codes = [[level.setdefault(row[at], len(level)) for row in rows] for at, level in enumerate(levels)]
     names = ["column", "statistic", "label"]
-    return pd.MultiIndex(
-        [pd.Index(list(level), object) for level in levels], codes, names=names, verify_integrity=False
-    )
+    values: Any = [pd.Index(list(level), dtype=object) for level in levels]
+    return pd.MultiIndex(values, codes, names=names, verify_integrity=False)

@@ -77,7 +77,7 @@ def _along_paths(trees: Trees, values: Floats, chosen: Rows) -> tuple[Floats, Fl
 
     def answer(nodes: Integers, rows: Integers) -> Floats:
         slots = nodes if trees.slot is None else trees.slot.take(nodes)
-        return answers.take(slots.astype(np.intp) * classes + chosen.take(rows))
+        return np.asarray(answers.take(slots.astype(np.intp) * classes + chosen.take(rows)))
 
     for start in range(0, count, step := max(1, WALKS // len(trees))):
         rows = np.arange(start, min(start + step, count))

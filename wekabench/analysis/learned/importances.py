@@ -10,9 +10,9 @@ from wekabench.ports.portable.ensembles import Boosted, Ensemble, Voted
 from wekabench.ports.portable.trees import Trees
 
 
-def importances_of(traced: Traced) -> "pd.Series[float] | None":
-    """Each column's share of the impurity that the splits remove, largest first."""
-    shares = _shares(traced)
+def importances_of(traced: Traced, own: Floats | None = None) -> "pd.Series[float] | None":
+    """Each column's share of the impurity that the splits remove, or else the model's ``own`` figure; largest first."""
+    shares = _shares(traced) if own is None else own
     if shares is None:
         return None
     features = np.array(traced.features, dtype=np.intp)

@@ -40,7 +40,7 @@ class Rules:
         model, values = self.traced.model, self.traced.prepared(values)
         if isinstance(model, OneRule | RuleList):
             rules = model.ranges(values) if isinstance(model, OneRule) else model.parts(values).argmax(axis=0)
-            return rules.astype(np.intp), [self.texts[rule] for rule in rules.tolist()]
+            return np.asarray(rules, dtype=np.intp), [self.texts[rule] for rule in rules.tolist()]
         outline = Outline.of(self.traced)
         assert outline is not None
         tree, paths = outline.tree, dict(self.paths)
@@ -54,12 +54,14 @@ class Rules:
         return rules[ends], [paths[node] or "always" for node in ends.tolist()]
 
     def counted_on(self, table: Table) -> "Rules":
-        """With the weights and errors of some rows, for the schemes that keep none of their own."""
-        table = table.take(np.flatnonzero(~np.isnan(table.y)))
-        rules = self.fired(table.values.toarray() if table.is_sparse else table.values)[0]
-        answers = self.answer[rules]
+        """With the weights and errors of some rows."""
+        values = table.values.toarray() if table.is_sparse else table.values
+        rules = self.fired(values)[0]
+        kept = np.flatnonzero((rules >= 0) & ~np.isnan(table.y))
+        table, rules = table.take(kept), rules[kept]
+        answers = self.answer[rules] if table.header.labels else self.traced.predict(values[kept])
         wrong = answers.argmax(axis=1) != table.y if table.header.labels else (answers[:, 0] - table.y) ** 2
-        weight, errors = (np.bincount(rules, w, len(self.texts)) for w in (table.weights, table.weights * wrong))
+        weight, errors = (np.bincount(rules, w, len(self.texts)) * 1.0 for w in (table.weights, table.weights * wrong))
         return replace(self, weight=weight, errors=errors)
 
     def table(self) -> pd.DataFrame:
@@ -70,7 +72,7 @@ class Rules:
             columns |= {"probability": most, "coverage": self.weight, "errors": self.errors}
         else:
             columns["predicted"] = self.formulas() or self.answer[:, 0]
-            squared = self.errors / np.where(self.weight > 0, self.weight, np.nan)
+            squared = np.maximum(self.errors, 0) / np.where(self.weight > 0, self.weight, np.nan)
             columns |= {"coverage": self.weight, "rmse": np.sqrt(squared)}
         columns["conditions"] = np.fromiter(self.conditions, object, len(self.texts))
         return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.texts) + 1, name="number"), copy=False)

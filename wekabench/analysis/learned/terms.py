@@ -87,11 +87,14 @@ class Traced:
         while isinstance(model, Filtered):
             for step in model.steps:
                 terms = _after(step, terms)
-            model, steps = model.model, (*steps, *model.steps)
+            steps, model = (*steps, *model.steps), model.model
         return Traced(model, self.header, terms, steps)
 
     def prepared(self, values: Floats) -> Floats:
         return Filtered(self.steps, self.model).apply(values)
+
+    def predict(self, values: Floats) -> Floats:
+        return Filtered(self.steps, self.model).predict(values)
 
     def by_column(self, amounts: Floats) -> Floats:
         """Amounts for the terms (the last axis) added up for each column of the data."""

@@ -41,7 +41,7 @@ def _area_below(deviations: Floats) -> Floats:
     inside = z * np.polyval(_NEAR[0], square) / np.polyval(_NEAR[1], square)
     over, under = (np.where(z < 8, np.polyval(_MIDDLE[side], z), np.polyval(_FAR[side], z)) for side in (0, 1))
     tail = 0.5 * np.where(z < 1, 1 - inside, np.exp(-square) * over / under)
-    return np.where(z < np.sqrt(0.5), 0.5 + 0.5 * np.copysign(inside, x), np.where(x > 0, 1 - tail, tail))
+    return np.asarray(np.where(z < np.sqrt(0.5), 0.5 + 0.5 * np.copysign(inside, x), np.where(x > 0, 1 - tail, tail)))
 
 
 def _step_area(offset: Floats, precision: float, deviation: Floats | float) -> Floats:
@@ -76,7 +76,7 @@ class Normal(Estimate):
 
     def likelihoods(self, found: Floats) -> Floats:
         rounded = np.rint(found / self.precision) * self.precision
-        return _step_area(rounded[:, None] - self.mean, self.precision, self.deviation)
+        return _step_area(rounded[:, None] - self.mean, self.precision, self.deviation) / self.precision
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ _KINDS = {
 
 def from_plain(plain: Any) -> Any:
     """A dict stands for the class that its ``kind`` names, and the rest of it is that class's fields."""
-    if isinstance(plain, list):
+    if isinstance(plain, list | tuple):
         return [from_plain(part) for part in plain]
     if isinstance(plain, dict):
         return _KINDS[plain["kind"]](**{name: from_plain(part) for name, part in plain.items() if name != "kind"})

@@ -13,7 +13,6 @@ import numpy as np
 
 from wekabench.data.atomic import replacing
 from wekabench.data.table import Header
-from wekabench.errors import UsageError
 from wekabench.ports.portable.base import Predictor
 from wekabench.ports.portable.plain import to_plain
 
@@ -45,21 +44,12 @@ predict, predict_proba = _MODEL.predict, _MODEL.predict_proba
 """
 
 
-def check_export(path: Path) -> None:
-    """An export may only take the place of another, so that no slip of the hand can cost a program."""
-    if path.suffix != ".py":
-        raise UsageError(f"An exported model is a Python file, so end its name in .py, not {path.name}.")
-    if path.is_dir() or (path.is_file() and path.stat().st_size and not _is_export(path)):
-        raise UsageError(f"{path} exists and is not an exported model, so it will not be overwritten.")
-
-
-def _is_export(path: Path) -> bool:
+def is_export(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(_MARK)) == _MARK.encode()
 
 
 def write_export(path: Path, model: Predictor, header: Header, spec: str) -> None:
-    check_export(path)
     target, packer, packed = header.target_attribute, zlib.compressobj(1), []
     size = 0
 

@@ -86,8 +86,8 @@ class Trees(Predictor):
         """Trees by rows by classes. Give it about ``WALKS / len(self)`` rows at a time."""
         rows, width = len(values), self.answer.shape[1]
         cells, starts = self.cells_of(values)
-        nodes, starts = np.repeat(self.roots, rows).astype(np.intp), np.tile(starts, len(self))
-        parts = np.ones(len(nodes))
+        nodes: Integers = np.repeat(self.roots, rows).astype(np.intp)
+        starts, parts = np.tile(starts, len(self)), np.ones(len(nodes))
         # A walk that meets a gap goes on as one walk for each branch, in the next round.
         rounds, walks = [], 0
         while True:

@@ -49,7 +49,7 @@ def _recode(recoded: dict[int, tuple[Floats, Any]]) -> Plain:
 
 
 def _relabelled(codes: Any) -> tuple[Floats, Any]:
-    return np.arange(len(codes) - 1) + 0.5, codes
+    return np.arange(0.5, len(codes) - 1, dtype=np.float64), codes
 
 
 def _replace_missing(fitted: Any) -> list[Plain]:
@@ -144,6 +144,8 @@ _READERS: dict[str, Callable[[Any], list[Plain]]] = {
     "Standardize": _standardize,
     "NominalToBinary": _nominal_to_binary,
 }
+#: The filters of columns that have steps.
+FILTERS = tuple(_READERS)
 
 
 def behind(steps: list[Plain], model: Plain) -> Plain:

@@ -31,7 +31,7 @@ _OTHERS: dict[str, Callable[[Any, Header], Plain]] = {
     "SGD": linear.sgd,
     "M5P": linear.model_tree,
 }
-_AVERAGED = ("Bagging", "RandomForest", "RandomCommittee", "RandomSubSpace")
+AVERAGED = ("Bagging", "RandomForest", "RandomCommittee", "RandomSubSpace")
 #: With no column to learn from, these schemes leave the work to a ZeroR that they keep in a field.
 _FALLBACKS = {
     "RandomTree": "m_zeroR",
@@ -74,7 +74,7 @@ def form_of(model: Any, header: Header, schemes: Collection[str] | None = None) 
         return _TREES[name]([model], header)
     if name in _OTHERS:
         return _OTHERS[name](model, header)
-    if name in _AVERAGED:
+    if name in AVERAGED:
         members = _members(list(inside(model, "m_Classifiers")), header, schemes)
         return {"kind": "Averaged", "members": members, "regression": not header.labels}
     if name == "AdaBoostM1":

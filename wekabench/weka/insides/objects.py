@@ -21,7 +21,7 @@ class Unreadable(Exception):
 
 def class_of(thing: Any) -> str:
     """The class's full name, such as ``weka.classifiers.trees.J48``."""
-    return _name(type(thing))
+    return _name(thing.__class__)
 
 
 @cache
