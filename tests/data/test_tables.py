@@ -1,5 +1,6 @@
 """Tables as people save them."""
 
+import random
 import re
 
 import numpy as np
@@ -10,8 +11,9 @@ from hypothesis import strategies as st
 
 import wekabench as wb
 from tests.data.frames_support import cells
-from wekabench.data.faults import DataWarning
+from wekabench.data.faults import DataWarning, collecting
 from wekabench.data.frames import DECLARED, STRINGS
+from wekabench.data.tables import plain
 
 pytestmark = pytest.mark.filterwarnings("ignore::wekabench.data.faults.DataWarning")
 
@@ -69,6 +71,76 @@ SAVED = {
 @pytest.mark.parametrize("how", SAVED)
 def test_a_saved_table_gives_the_clean_one(read_text, how):
     pd.testing.assert_frame_equal(read_text(SAVED[how]), read_text(CLEAN))
+
+
+def outcome(read, text):
+    with collecting() as notes:
+        try:
+            frame = read(text)
+        except wb.DataError as error:
+            return str(error)
+    return (
+        cells(frame),
+        frame.dtypes.tolist(),
+        [list(frame[c].cat.categories) for c in frame.select_dtypes("category")],
+        notes,
+    )
+
+
+LATE_CELLS = [
+    "7",
+    "007",
+    " 07",
+    '"07"',
+    " 7 ",
+    "9007199254740993",
+    "1.200",
+    '"1,200"',
+    '"1,5"',
+    "NA",
+    '"NA"',
+    '""',
+    "N/A",
+]
+LATE_CELLS += [
+    "x",
+    "Rye",
+    '"a,b"',
+    '"a\nb"',
+    '"a',
+    'a"b',
+    ' "a,b"',
+    "é",
+    "inf",
+    "Total",
+    "",
+    "2024-01-31",
+    "1\r2",
+    "1e3",
+]
+
+
+@pytest.mark.parametrize("top", ["a,b,c\n", "", "Rain\n\na,b,c\n", '"0","1","2"\n', '\ufeffa,b,"c"\r\n'])
+@pytest.mark.parametrize("usual", ["1.5,3,rye", "rye,oats,wheat", "1.200,2,3"])
+def test_the_quick_way_changes_nothing(read_text, monkeypatch, top, usual):
+    chance, taken, quick = random.Random(top + usual), [], plain.read_plain
+    monkeypatch.setattr(plain, "_SPAN_BYTES", 1000)
+    lates = [
+        ",".join(chance.choice([cell, cell, chance.choice(LATE_CELLS)]) for cell in usual.split(",")) for _ in range(8)
+    ]
+    for late in [usual, ",,", " , ,", top.strip().rpartition("\n")[2], *lates]:
+        text = (
+            top
+            + f"{usual}\n{usual.replace('3', '4').replace('ts', 't')}\n" * 110
+            + late
+            + chance.choice(["", "\n", f"\n{usual}\n"])
+        )
+        monkeypatch.setattr(plain, "read_plain", lambda *given: taken.append(quick(*given)) or taken[-1])
+        found = outcome(read_text, text)
+        if taken[-1] is not None:
+            monkeypatch.setattr(plain, "read_plain", lambda *given: None)
+            assert found == outcome(read_text, text), late
+    assert any(frame is not None for frame in taken) or '"0"' in top
 
 
 def test_the_clean_table(read_text, recwarn):

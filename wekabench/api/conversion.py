@@ -83,10 +83,10 @@ def _python_seconds(job: Job) -> float:
 
 
 def _outline(job: Job, options: dict[str, Any]) -> Outline:
-    return reduce(_with_block, map(outline, read_blocks(job.source, advance=report_progress, **options)))
+    return reduce(with_block, map(outline, read_blocks(job.source, advance=report_progress, **options)))
 
 
-def _with_block(above: Outline, block: Outline) -> Outline:
+def with_block(above: Outline, block: Outline) -> Outline:
     """The outline of a file's rows so far. Its blocks differ only in their counts and their distinct values."""
 
     def both(old: ColumnOutline, new: ColumnOutline) -> ColumnOutline:

@@ -2,9 +2,10 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
+from itertools import chain, islice
 from typing import TypeVar
 
 Part = TypeVar("Part")
@@ -23,10 +24,11 @@ def check_stop() -> None:
         raise Stopped
 
 
-def in_order(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+def in_order(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
     """Like ``map``. Only a few results wait at a time, so a slow consumer does not fill the memory."""
-    if len(parts) < 2:
-        yield from map(work, parts)
+    parts = iter(parts)
+    if len(first := list(islice(parts, 2))) < 2:
+        yield from map(work, first)
         return
     import pyarrow as pa
 
@@ -34,7 +36,7 @@ def in_order(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[
     cores = min(pa.cpu_count(), 8)
     with ThreadPoolExecutor(cores) as pool:
         waiting: deque[Future[Result]] = deque()
-        for part in parts:
+        for part in chain(first, parts):
             check_stop()
             waiting.append(pool.submit(work, part))
             if len(waiting) > 2 * cores:

@@ -26,8 +26,11 @@ def read_arff(path: Path, options: Options) -> pd.DataFrame:
 
 def read_csv(path: Path, options: Options, usual: str = ",") -> pd.DataFrame:
     from wekabench.data.tables.delimited import Delimited
+    from wekabench.data.tables.plain import read_plain
     from wekabench.data.tables.reader import read_table
 
+    if (frame := read_plain(path, options, usual)) is not None:
+        return frame
     return read_table(Delimited(load_text(path, options.encoding), options, usual=usual), options)
 
 

@@ -138,7 +138,13 @@ def _numbers(arrays: list[pa.ChunkedArray], length: int) -> Any:
     numbers = np.empty((len(arrays), length))
 
     def fill(place: int) -> None:
-        numbers[place] = arrays[place].to_numpy()
+        start = 0
+        for chunk in filter(len, arrays[place].chunks):
+            # Arrow's own conversion would first make a copy, to put NaN into.
+            own = numbers[place, start : (start := start + len(chunk))]
+            own[:] = np.frombuffer(chunk.buffers()[1], np.float64, len(chunk), 8 * chunk.offset)
+            if chunk.null_count:
+                own[pc.indices_nonzero(chunk.is_null()).to_numpy()] = np.nan
 
     # Threads repay their start only on long columns.
     list((in_order if length > 20_000 else map)(fill, range(len(arrays))))

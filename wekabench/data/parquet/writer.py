@@ -14,13 +14,14 @@ import pyarrow.parquet as pq
 from wekabench.data import limits
 from wekabench.data.columns import column_names, labels_of, numbers_of, stored_of, strings_of, whole
 from wekabench.data.faults import Fault, shown
-from wekabench.data.frames import DECLARED, LABELS, RELATION, SPARSE, TARGET, arrays_of, kind_of
+from wekabench.data.frames import DECLARED, LABELS, OPEN_ENDED, RELATION, SPARSE, TARGET, arrays_of, kind_of
 from wekabench.data.parquet import NOTE, PLACES, VALUES
 from wekabench.data.relations import stack_cells
 from wekabench.data.sparse import SparseLabels
 
 #: Up to this many cells, sparse columns are written out as ordinary ones, which every program understands.
 _PLAIN_CELLS = 10_000_000
+_KEPT_ATTRS = DECLARED, RELATION, TARGET, LABELS, SPARSE, OPEN_ENDED
 
 Notes = dict[str, dict[str, Any]]
 
@@ -48,7 +49,7 @@ def parquet_chunks(frame: pd.DataFrame, more: Iterator[pd.DataFrame] | None = No
     if (more is None and len(packed) * len(frame) <= _PLAIN_CELLS) or PLACES in columns or VALUES in columns:
         packed = set()
     first, notes = _to_table(columns, 0, packed)
-    attrs = {key: frame.attrs[key] for key in (DECLARED, RELATION, TARGET, LABELS, SPARSE) if key in frame.attrs}
+    attrs = {key: frame.attrs[key] for key in _KEPT_ATTRS if key in frame.attrs}
     schema = first.schema.with_metadata({NOTE: json.dumps({"attrs": attrs, "columns": notes}, default=str)})
     tables = chain(iter([first]), (_like(schema, notes, *_to_table(_named(each), 0, packed)) for each in more or ()))
     del frame, columns, first

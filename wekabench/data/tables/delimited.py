@@ -63,8 +63,9 @@ class Delimited:
             text = text.replace(b"\t", b" ")
         self._text, self._above, self._bulk = text, above, True
         if self.quote and self.quote.encode() in text:
-            self._check_quotes()
-            self._mark_literals()
+            if not self.quotes_plainly(text):
+                self._check_quotes()
+                self._mark_literals()
         elif self._delimiter == " ":
             self._text = re.sub(rb"  +", b" ", text).replace(b" \n", b"\n").replace(b"\n ", b"\n").lstrip(b" ")
 
@@ -117,8 +118,16 @@ class Delimited:
         kept = np.delete(np.arange(table.num_rows), blank)
         return [column.take(kept) for column in columns]
 
+    def quotes_plainly(self, text: bytes | bytearray) -> bool:
+        """The usual case, settled in one pass: whole fields in double quotes, none of which marks a literal."""
+        edge, ends = r"""(?:[^" \t\r]|"")""", self._ends
+        inner = r"""(?:[^"\r]|"")"""
+        quoted = f'"{edge}{inner}+{edge}"' if self._quotes_sparingly else f'"{inner}*"'
+        pattern = rf"""^(?:(?:{quoted}|[^"\r{ends}]*)(?:[{ends}]|\r\n))*$"""
+        return self.quote == '"' and self._delimiter != " " and matches(_as_array(text), pattern)
+
     def _holds(self, pattern: str) -> bool:
-        return matches(pa.array([self._text], pa.large_binary()), pattern)
+        return matches(_as_array(self._text), pattern)
 
     def _quoted(self) -> str:
         return r"'(?:[^'\\]|\\.|'')*'" if self._escape else '"(?:[^"]|"")*"'
@@ -140,7 +149,7 @@ class Delimited:
             self.quote = ""
         else:
             cause = 'a field opens with a quote that does not close at its end; inside quotes, a quote is written ""'
-            sound = pc.extract_regex(pa.array([self._text], pa.large_binary()), f"^(?P<sound>(?:{field})*)").field(0)
+            sound = pc.extract_regex(_as_array(self._text), f"^(?P<sound>(?:{field})*)").field(0)
             raise QuoteFault(cause, self._above + line_at(self._text, pc.binary_length(sound)[0].as_py()))
 
     def _mark_literals(self) -> None:
@@ -155,6 +164,13 @@ class Delimited:
                 return f'"{LITERAL}{inside}{LITERAL}"' if needs_marking(inside) else field[0]
 
             self._text = re.sub(rf'(?<![^ {ends}])"(?:[^"]+|"")*+"', mark, self._text.decode()).encode()
+
+
+def _as_array(text: bytes | bytearray) -> pa.Array:
+    """One value, which shares the text's memory."""
+    return pa.Array.from_buffers(
+        pa.large_binary(), 1, [None, pa.py_buffer(np.int64([0, len(text)])), pa.py_buffer(text)]
+    )
 
 
 def _sample(text: bytes) -> str:

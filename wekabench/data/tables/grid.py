@@ -1,6 +1,7 @@
 """What a text file and a sheet have in common: rows of cells, not yet typed."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple, Protocol
 
 import pyarrow as pa
@@ -20,7 +21,7 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip(PADDING))
+        return len(self.cells) - list(map(str.strip, self.cells, repeat(PADDING))).count("")
 
 
 class Grid(Protocol):

@@ -20,7 +20,7 @@ def text_column(text: pa.Array) -> Any:
 def encoded_column(distinct: pa.Array, places: pa.Array) -> Any:
     """``text_column`` for text that is given as its distinct values and each row's place among them."""
     if _is_free_text(distinct, len(places) - places.null_count):
-        return string_column(distinct.take(places))
+        return string_column(distinct if len(distinct) == len(places) else distinct.take(places))
     return nominal_column(distinct, places)
 
 

@@ -47,6 +47,8 @@ class Numerals:
 
 def numerals(text: pa.Array) -> Numerals | None:
     """None unless every value that is not null is a number in some style."""
+    if len(text) > 500 and numerals(text[:100]) is None:
+        return None
     for pattern, replacement in _REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)
     if matches(text, "[０-９]", any_=True):
@@ -57,4 +59,7 @@ def numerals(text: pa.Array) -> Numerals | None:
 
 def matches(text: pa.Array, pattern: str, *, any_: bool = False) -> bool:
     """Whether every value that is not null matches, or with ``any_`` whether one does."""
+    # The first few values mostly settle it.
+    if len(text) > 500 and matches(text[:100], pattern, any_=any_) == any_:
+        return any_
     return bool((pc.any if any_ else pc.all)(pc.match_substring_regex(text, pattern), min_count=0).as_py())

@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 
 from wekabench.data.columns import TEXT
 from wekabench.data.faults import Fault, option, shown
-from wekabench.data.frames import WEIGHT
+from wekabench.data.frames import WEIGHT, frame_of
 from wekabench.data.options import Options
 from wekabench.data.tables.grid import LITERAL, PADDING, Grid, Row, is_blank
 from wekabench.data.tables.layout import find_table, ignore_advice
 from wekabench.data.tables.numbers import matches
 from wekabench.data.tables.values import type_columns
 
-_ROWS_JUDGED = 200
-_TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
+ROWS_JUDGED = 200
+TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -105,12 +105,16 @@ def table_of(columns: dict[str, Any], body: Body, *, weighted: bool = False) -> 
             raise Fault(f"{WEIGHT} must be a number from 0 up", body.line_of(int(wrong.argmax())))
         if weighted or (weights != 1).any():
             columns[WEIGHT] = weights
-    return pd.DataFrame(columns)
+    doubles = {name: each for name, each in columns.items() if isinstance(each, np.ndarray) and each.dtype == float}
+    places, length = {name: place for place, name in enumerate(columns)}, max(map(len, columns.values()), default=0)
+    parts = [([places[name] for name in doubles], np.stack(list(doubles.values())))] if doubles else []
+    parts += [([places[name]], column) for name, column in columns.items() if name not in doubles]
+    return frame_of(parts, list(columns), length)
 
 
 def find_shape(grid: Grid, options: Options) -> tuple[Shape, dict[str, pa.Array]]:
     """The table's shape, and its columns as text."""
-    head = list(islice(grid.rows(), _ROWS_JUDGED))
+    head = list(islice(grid.rows(), ROWS_JUDGED))
     if not head:
         raise Fault("the file holds no table")
     marked = grid.marks_header and options.header is None
@@ -151,7 +155,7 @@ def _named(body: Body, header: Row, head: list[Row]) -> tuple[Shape, list[pa.Arr
     for place, (name, column) in enumerate(zip(names, columns, strict=True)):
         if not name and _is_empty(column):
             shape.empty.append(place)
-        elif not shape.places and name in ("", "Unnamed: 0") and width > 1 and _numbers_rows(column):
+        elif not shape.places and name in ("", "Unnamed: 0") and width > 1 and numbers_rows(column):
             continue
         elif shape.places.setdefault(name := name or f"att{place + 1}", place) != place:
             raise Fault(f"two columns are named {shown(name)}", header.line)
@@ -162,7 +166,7 @@ def _name(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip(PADDING).strip(LITERAL).replace("\xa0", " "))
 
 
-def _numbers_rows(column: pa.Array) -> bool:
+def numbers_rows(column: pa.Array) -> bool:
     return matches(column, r"^ *\d+ *$") and len(column.unique()) == len(column)
 
 
@@ -181,7 +185,7 @@ def _check_header_is_alone(header: Row, columns: list[pa.Array], line_of: Callab
 def check_totals(columns: dict[str, pa.Array], line_of: Callable[[int], int]) -> None:
     last = [(column, column[-1].as_py()) for column in islice(columns.values(), 50) if len(column) > 2]
     column, cell = next(((column, cell) for column, cell in last if cell.strip(PADDING)), (None, ""))
-    if column is not None and _TOTALS.fullmatch(cell.strip(PADDING)) and pc.equal(column, cell).true_count == 1:
+    if column is not None and TOTALS.fullmatch(cell.strip(PADDING)) and pc.equal(column, cell).true_count == 1:
         line = line_of(len(column) - 1)
         advice = f"{ignore_advice(line)}, or keep it with {option('ignore_lines', [], 'none')}"
         raise Fault(f"the row {shown(cell)} looks like totals, not data; leave it out with {advice}", line)

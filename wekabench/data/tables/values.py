@@ -94,7 +94,9 @@ def _typed(name: str, text: pa.Array, options: Options, line_of: LineOf) -> Any:
     distinct, places = pc.utf8_trim(encoded.dictionary, PADDING), encoded.indices
     if options.missing is None:
         bare = pc.utf8_trim(distinct, PADDING + LITERAL)
-        values = pc.if_else(pc.is_in(pc.utf8_lower(bare), _NO_NUMBER), None, bare)
+        short = pc.if_else(pc.less(pc.binary_length(bare), 10), bare, None)
+        marked = pc.is_in(pc.utf8_lower(short), _NO_NUMBER)
+        values = pc.if_else(marked, None, bare) if marked.true_count else bare
         distinct = without(distinct, ["", "?"] if _holds_country_codes(distinct) else ["", "?", "NA"])
     else:
         distinct = without(distinct, options.markers())
@@ -116,8 +118,9 @@ def _typed(name: str, text: pa.Array, options: Options, line_of: LineOf) -> Any:
     if asked == "numeric":
         return _no_numbers(name, values, places, line_of)
     # Trimming and tidying may have made two values one.
-    encoded = _tidy(distinct).dictionary_encode()
-    labels, places = encoded.dictionary, encoded.indices.take(places)
+    if not (labels := _tidy(distinct)).equals(encoded.dictionary):
+        encoded = labels.dictionary_encode()
+        labels, places = encoded.dictionary, encoded.indices.take(places)
     if asked == "nominal":
         order = pc.sort_indices(labels.cast(pa.float64())) if matches(labels, NUMBER) else pa.array(range(len(labels)))
         return nominal_column(labels.take(order), pc.sort_indices(order).cast(pa.int32()).take(places))
