@@ -37,7 +37,9 @@ def completed(plan: Plan, out: Path, options: StudyOptions) -> Iterator[StoredSt
             manifest = _manifest(plan, store)
             if manifest != store.manifest():
                 store.set_manifest(manifest)
-            if any(missing_folds(store, plan.study, cell.key, retry=options.retry_failed) for cell in manifest.cells):
+            folds = {info.name: info.design.folds for info in manifest.datasets}
+            retry = options.retry_failed
+            if any(missing_folds(store, plan.study, c.key, folds[c.dataset], retry=retry) for c in manifest.cells):
                 _run(plan, store, options)
         yield StoredStudy.load(out)
 
@@ -72,23 +74,25 @@ def preview(plan: Plan, out: Path, *, retry: bool = False) -> pd.DataFrame:
     """A row for each cell with its folds, how many are done and how many a run would fit. Nothing is written."""
     _apply_heap(plan)
     study = plan.study
-    total = study.folds * study.repeats
     if not (out / FILE).exists():
-        counts = [(cell, 0, total) for cell in plan.manifest.cells]
+        folds = {info.name: info.design.folds for info in plan.manifest.datasets}
+        counts = [(cell, 0, folds[cell.dataset] * study.repeats) for cell in plan.manifest.cells]
     else:
         with open_store(out) as store:
+            manifest = _manifest(plan, store)
+            folds = {info.name: info.design.folds for info in manifest.datasets}
             counts = [
                 (
                     cell,
                     sum(repeat < study.repeats for repeat, _ in store.finished(cell.key, study.store)),
-                    len(missing_folds(store, study, cell.key, retry=retry)),
+                    len(missing_folds(store, study, cell.key, folds[cell.dataset], retry=retry)),
                 )
-                for cell in _manifest(plan, store).cells
+                for cell in manifest.cells
             ]
     rows = [
         (
             *c.names.values(),
-            total,
+            total := folds[c.dataset] * study.repeats,
             done,
             left,
             "to do" if left else "done" if done == total else "failed",

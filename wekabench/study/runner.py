@@ -17,13 +17,13 @@ from wekabench.study.store import COMMIT_SECONDS, Failure, Place, Store
 _QUEUED = 3
 
 
-def missing_folds(store: Store, study: Study, key: str, *, retry: bool = False) -> list[Place]:
+def missing_folds(store: Store, study: Study, key: str, folds: int, *, retry: bool = False) -> list[Place]:
     """The folds that a cell still needs. A failed cell needs none, unless its time limit has since been raised."""
     failure = store.failure(key, study.repeats)
     if failure and not retry and (failure.time_limit or math.inf) >= (study.limits.seconds or math.inf):
         return []
     finished = store.finished(key, study.store)
-    return [place for place in itertools.product(range(study.repeats), range(study.folds)) if place not in finished]
+    return [place for place in itertools.product(range(study.repeats), range(folds)) if place not in finished]
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ class Runner:
         self._study, self._store = study, store
         families: dict[object, _Family] = {}
         for one in {one.cell.key: one for one in work}.values():
-            if missing_folds(store, study, one.cell.key, retry=retry):
+            if missing_folds(store, study, one.cell.key, one.resampling.folds, retry=retry):
                 store.forget_failures(one.cell.key)
                 sizeless = one.learner.resized(1) if one.learner.size else one.learner
                 shared = one.table.digest, repr(one.resampling.identity), sizeless.identity
@@ -75,7 +75,7 @@ class Runner:
     def _jobs(self, family: _Family) -> list[_Job]:
         lacking: dict[Place, list[PlannedCell]] = {}
         for one in family.cells:
-            for place in missing_folds(self._store, self._study, one.cell.key):
+            for place in missing_folds(self._store, self._study, one.cell.key, one.resampling.folds):
                 lacking.setdefault(place, []).append(one)
         return [_Job(family, place, cells) for place, cells in sorted(lacking.items())]
 

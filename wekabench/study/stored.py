@@ -43,8 +43,9 @@ class StoredStudy:
         with open_store(self.folder) as store:
             for cell in plan.cells if cells is None else cells:
                 found = store.results(cell.key, plan.repeats)
-                if len(found) == plan.repeats * plan.folds:
-                    repeats = [[found[repeat, fold] for fold in range(plan.folds)] for repeat in range(plan.repeats)]
+                folds = datasets[cell.dataset].design.folds
+                if len(found) == plan.repeats * folds:
+                    repeats = [[found[repeat, fold] for fold in range(folds)] for repeat in range(plan.repeats)]
                     yield StoredCell(cell, datasets[cell.dataset], "ok", "", repeats)
                 elif failure := store.failure(cell.key, plan.repeats):
                     yield StoredCell(cell, datasets[cell.dataset], failure.status, failure.reason, [])
