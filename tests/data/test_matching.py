@@ -12,7 +12,7 @@ import wekabench as wb
 from tests.support import ARFF, ROOT
 from wekabench.data.faults import DataWarning
 from wekabench.data.frame_tables import encode
-from wekabench.data.matching import as_labels, conform, unknown_labels
+from wekabench.data.matching import as_labels, conform, judged_together, unknown_labels
 
 FILES = ROOT / "tests/data/matching"
 
@@ -156,3 +156,18 @@ def test_rows_are_matched_alike_however_they_come(name):
             np.testing.assert_array_equal(conform(given, table.header).values, table.values[rows])
             hidden = conform(given, table.header, hide_target=True)
             np.testing.assert_array_equal(hidden.values, table.take(rows).with_y(np.nan).values)
+
+
+def test_the_blocks_of_a_file_are_judged_together():
+    header = header_of(city=["Rome", "Bern"])
+
+    def in_blocks(*blocks):
+        with judged_together(header):
+            for block in blocks:
+                codes(header, city=block)
+
+    with pytest.warns(DataWarning, match=r"'Oslo' and 'Riga' in 'city' \(9 rows\)") as said:
+        in_blocks(["Oslo"] * 8, ["Rome"] * 5, ["Bern", None] * 20, ["Riga"])
+    assert len(said) == 1
+    with pytest.raises(wb.DataError, match="6 of 8 rows"):
+        in_blocks(*[["Oslo"]] * 6, ["Rome", None, "Bern"])

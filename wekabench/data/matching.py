@@ -1,6 +1,8 @@
 """The one place where new data meets a model: its columns and labels are matched to the training header by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -20,6 +22,8 @@ from wekabench.wording import counted, listed
 
 #: Up to this many rows, plain Python is quicker than pandas' work on each column.
 _FEW_ROWS = 16
+#: A file of any length may be tallied, so only this many unknown labels of a column are remembered.
+_MOST_KEPT = 100_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,34 @@ class _Unknown:
         return is_mismatch(len(self.attribute.labels), len(self.values), self.rows, self.among)
 
 
+class _Tally:
+    def __init__(self, header: Header) -> None:
+        self.header, self.matches = header, np.zeros(len(header.attributes), np.int64)
+        self.unknown: dict[str, _Unknown] = {}
+
+    def add(self, table: Table, unknown: list[_Unknown]) -> None:
+        cells = table.values
+        gaps = cells.indices[np.isnan(cells.data)] if table.is_sparse else np.isnan(cells).nonzero()[1]
+        self.matches += len(table) - np.bincount(gaps, minlength=len(self.matches))
+        for new in unknown:
+            old = self.unknown.get(new.attribute.name, _Unknown(new.attribute, [], 0, 0))
+            values = list(dict.fromkeys(old.values + new.values))[:_MOST_KEPT]
+            self.unknown[new.attribute.name] = _Unknown(
+                new.attribute, values, old.rows + new.rows, old.among + new.among
+            )
+
+    def total(self) -> list[_Unknown]:
+        # Blocks with no unknown label count too. A column inside bags has only its own count.
+        matches = dict(zip(self.header.names, self.matches.tolist(), strict=True))
+        return [
+            replace(found, among=found.rows + matches[name]) if name in matches else found
+            for name, found in self.unknown.items()
+        ]
+
+
+_tally: ContextVar[_Tally] = ContextVar("tally")
+
+
 def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = False, hide_target: bool = False) -> Table:
     """Encode new rows as ``header`` has it. Extra columns are ignored, and the target may be absent.
 
@@ -50,12 +82,29 @@ def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = False, hide_ta
     Raises:
         DataError: A column is absent or of another type, or its labels are mostly unknown.
     """
-    if (values := _few_plain_rows(frame, header, hide_target)) is not None:
-        return Table(header, values, np.ones(len(values)))
-    table, unknown = _match(frame, header, hide_target)
-    if unknown and not quiet:
+    values = _few_plain_rows(frame, header, hide_target)
+    table, unknown = (
+        _match(frame, header, hide_target) if values is None else (Table(header, values, np.ones(len(values))), [])
+    )
+    if quiet:
+        return table
+    if (tally := _tally.get(None)) and tally.header is header:
+        tally.add(table, unknown)
+    elif unknown:
         _report(unknown, header)
     return table
+
+
+@contextmanager
+def judged_together(header: Header) -> Iterator[None]:
+    """For the blocks of one file: ``conform`` only counts unknown labels, and they are judged once, at the end."""
+    token = _tally.set(tally := _Tally(header))
+    try:
+        yield
+    finally:
+        _tally.reset(token)
+    if tally.unknown:
+        _report(tally.total(), header)
 
 
 def unknown_labels(frame: pd.DataFrame, header: Header) -> dict[str, list[Any]]:
