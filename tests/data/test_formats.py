@@ -190,6 +190,13 @@ def test_orange_with_single_letters_no_roles_or_prefixes(read_text):
         assert list(cells(read_text(text, "a.tab")).items()) == [("x", [1]), ("y", ["2"])]
 
 
+def test_blank_lines_and_a_title_do_not_hide_oranges_header(read_text):
+    for text in ("y\tx\nd\tc\n \nclass\t\n2\t1\n", "\ny\tx\n\t\nd\tc\nc\t\n2\t1\n"):
+        assert list(cells(read_text(text, "a.tab")).items()) == [("x", [1]), ("y", ["2"])]
+    assert list(read_text("y\tx\n\t\nclass\t\na\t1\n", "a.tab")) == ["x", "y"]
+    assert list(read_text("Trips\ny\tx\nd\tc\nclass\n2\t1\n", "a.tab", ignore_lines=[1])) == ["x", "y"]
+
+
 def test_ordinary_tables_are_not_taken_for_other_formats(read_text):
     assert read_text("cap\tgill\nc\td\nm\tc\n", "a.tsv").shape == (2, 2)
     assert read_text("cap\tsize\nc\t1\nm\t2\n", "a.tab").shape == (2, 2)
@@ -236,7 +243,7 @@ def test_gzip_and_windows_change_nothing(read_text, text, name):
         (KEEL.replace("s Class", "s Klass"), "a.dat", "line 6: @outputs names 'Klass'"),
         (KEEL.replace("0.5", "warm"), "a.dat", "line 9: expected a number"),
         (ORANGE.replace("\tlight rain", "\tsnow"), "a.tab", "line 4: the label 'snow' is not listed for 'sky'"),
-        (ORANGE.replace("~", "warm"), "a.tab", "'warm'"),
+        (ORANGE.replace("~", "warm"), "a.tab", "line 5: .*'warm'"),
         (ORANGE.replace("meta", "mata"), "a.tab", "line 3: 'mata' is not a role"),
         (ORANGE.replace("string", "basket"), "a.tab", "line 2: 'basket' is not a type"),
         ('{"a": 1, "b": 2}\n{"a": 3, "b": 4}\n', "a.txt", "is JSON, which is not read"),

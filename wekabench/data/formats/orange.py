@@ -7,13 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.data.faults import Fault, shown
+from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.formats import stem
 from wekabench.data.formats.orange_header import TYPES, Column, read_columns
 from wekabench.data.formats.roles import in_roles
 from wekabench.data.frames import DECLARED, RELATION, WEIGHT
 from wekabench.data.options import Options
 from wekabench.data.retyping import with_types
+from wekabench.data.slips import lookalike_labels
 from wekabench.data.source import load_text, without_lines
 from wekabench.data.tables.delimited import Delimited
 from wekabench.data.tables.reader import Body, read_table
@@ -23,15 +24,14 @@ _MISSING = ("?", ".", "~", "nan", "NA")
 
 def read(path: Path, options: Options) -> pd.DataFrame:
     text = without_lines(load_text(path, options.encoding), options.ignore_lines)
-    above = len(text) - len(text := text.lstrip(b"\n"))
-    columns, delimiter, height = read_columns([line.decode() for line in text.split(b"\n", 3)[:3]], above + 1)
+    columns, delimiter, height = read_columns(text)
     weighing = [column.name for column in columns if "weight" in column.roles]
     if len(weighing) > 1:
-        raise Fault(f"both {shown(weighing[0])} and {shown(weighing[1])} are weights", above + height)
+        raise Fault(f"both {shown(weighing[0])} and {shown(weighing[1])} are weights", height)
     # What is left is an ordinary table with known types. Blank lines keep its rows on their line numbers.
     names = [WEIGHT if column.name in weighing else column.name for column in columns]
     header = delimiter.join('"{}"'.format(name.replace('"', '""')) for name in names)
-    text = b"\n" * above + header.encode() + b"\n" * height + text.split(b"\n", height)[-1]
+    text = header.encode() + b"\n" * height + text.split(b"\n", height)[-1]
     unused = [column.name for column in columns if column.roles & {"meta", "ignore"}]
     types = {column.name: TYPES.get(column.kind, "nominal") for column in columns if column.kind}
     types = {name: kind for name, kind in (types | dict.fromkeys(unused, "string")).items() if name not in weighing}
@@ -52,6 +52,8 @@ def read(path: Path, options: Options) -> pd.DataFrame:
 def _in_order(cells: Any, column: Column, body: Body) -> Any:
     """The listed labels, or else Orange's order, in which 9 comes before 10."""
     if not column.labels:
+        if slip := lookalike_labels(cells.cat.categories.tolist()):
+            caution(f"{shown(column.name)} {slip}")
         return cells.cat.reorder_categories(sorted(cells.cat.categories, key=_natural))
     ordered = cells.cat.set_categories(list(dict.fromkeys(column.labels)))
     if (wrong := (ordered.isna() & cells.notna() & ~cells.isin(_MISSING)).to_numpy()).any():

@@ -11,7 +11,7 @@ from wekabench.data.formats import BY_ENDING, FORMATS, READ_FORMATS, Format, end
 from wekabench.data.formats.folder import texts_by_class
 from wekabench.data.formats.orange_header import looks_like_orange
 from wekabench.data.options import Options
-from wekabench.data.source import is_hidden, load_start
+from wekabench.data.source import is_hidden, load_start, without_lines
 
 _ENDING = re.compile(rf"({'|'.join(map(re.escape, BY_ENDING))})(\.gz)?$", re.IGNORECASE)
 _ARFF = re.compile(rb"(?:\s|%.*)*+@relation\s", re.IGNORECASE)
@@ -54,7 +54,7 @@ def format_of(path: Path, options: Options) -> Format:
     if _FOREIGN_ENDINGS.fullmatch(ending(path)):
         raise Fault(f"{ending(path)} files are not read; {known}")
     # Browsers and editors add .txt to a name, and .dat, .tab and no ending at all serve several formats each.
-    start = load_start(path)
+    start = without_lines(load_start(path), options.ignore_lines)
     if name := _by_content(start, ending(path)):
         return FORMATS[name]
     if found := next((what for what, mark in _FOREIGN.items() if mark.match(start)), None):
@@ -71,8 +71,7 @@ def _by_content(start: bytes, suffix: str) -> str | None:
         return "json"
     if _LIBSVM.match(start):
         return "svmlight" if suffix == ".dat" else "libsvm"
-    lines = [line.decode() for line in start.lstrip(b"\n").split(b"\n", 3)[:3]]
-    return "orange" if looks_like_orange(lines, by_ending=suffix == ".tab") else None
+    return "orange" if looks_like_orange(start, by_ending=suffix == ".tab") else None
 
 
 def data_files(folder: Path) -> Iterator[Path]:

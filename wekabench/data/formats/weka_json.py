@@ -67,6 +67,8 @@ def _foreign() -> Fault:
 
 
 def _restored(text: object) -> str:
+    if not isinstance(text, str | int | float):
+        raise Fault(f"the header has {shown(json.dumps(text))} where a name or a label should be")
     return label_text(text).replace(_BACKSLASH, "\\")
 
 
