@@ -114,7 +114,7 @@ def test_xrff_and_json_keep_everything_or_refuse(tmp_path_factory, ending, frame
 def test_a_file_in_many_pieces(tmp_path, monkeypatch, ending):
     monkeypatch.setattr(as_arff, "_BATCH_BYTES", 300)
     monkeypatch.setattr(xrff, "_FEED_BYTES", 1013)
-    monkeypatch.setattr(weka_json, "_BATCH_CELLS", 100)
+    monkeypatch.setattr(weka_json, "_BATCH_BYTES", 1000)
     labor = wb.read(ARFF / "labor.arff")
     wb.write(labor, path := tmp_path / f"labor.{ending}")
     pd.testing.assert_frame_equal(again := wb.read(path), labor)
@@ -237,6 +237,7 @@ def test_gzip_and_windows_change_nothing(read_text, text, name):
         (JSON.replace('"b", null', '"c", null'), "a.json", "line 5: the label 'c' is not declared"),
         (JSON.replace('"1:3"', '"3"'), "a.json", "line 6: a sparse value is written"),
         (JSON.replace('"numeric"', '"numeric", "weight": 2'), "a.json", "line 3: 'x' has an attribute weight"),
+        (JSON.replace('["a", 1.5]', "7"), "a.json", "row 1 of the data has no list"),
         (JSON[:-4], "a.json", "line 6: the JSON is broken"),
         ('[{"a": 1}]', "a.json", "not Weka's JSON"),
         ("[" * 100_000, "a.json", "not Weka's JSON"),

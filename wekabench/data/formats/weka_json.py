@@ -29,7 +29,7 @@ _ESCAPES = {"\\": _BACKSLASH, '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t",
 #: Weka saves a value as ARFF would quote it.
 _QUOTED = r"^'(?:[^'\\\n\r]|\\[^\n\r])*'$"
 _NOTE = "wekabench"
-_BATCH_CELLS = 1 << 17
+_BATCH_BYTES = 1 << 21
 
 
 @without_collector()
@@ -51,7 +51,7 @@ def read(path: Path, options: Options) -> pd.DataFrame:
         raise _foreign() from error
     if not isinstance(data, list):
         raise _foreign()
-    size = _BATCH_CELLS // max(len(data[0].get("values") or "") if data and isinstance(data[0], dict) else 0, 25) + 1
+    size = _BATCH_BYTES * len(data) // len(text) + 1
     batches = (_rows(data[start : start + size], start) for start in range(0, len(data), size))
     try:
         return frame_from(relation, attributes, batches, note, partial(_line_of, text))
