@@ -115,7 +115,8 @@ def test_a_class_that_a_filter_displaces_stays_the_target(spec, tmp_path):
     study = {"classifiers": "OneR", "ensembles": "none", "folds": 2}
     results = wb.run([{"path": iris, "recipe": [{"filter": spec}]}], **study)
     assert results.evidence.manifest.datasets[0].target == "class"
-    assert "no longer the last column" in wb.filter_files(iris, spec, out=tmp_path)["notes"].item()
+    for to in ("arff", "csv"):
+        assert wb.inspect(wb.filter_files(iris, spec, out=tmp_path, to=to)["output"].item()).target == "class"
 
 
 def test_a_numbered_target_that_a_recipe_moves_is_refused():

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 import wekabench as wb
 from tests import oracle
 from tests.support import ARFF
+from wekabench.data.frame_tables import encode
+from wekabench.weka.instances import to_java
+from wekabench.weka.jvm import java
 
 
 @st.composite
@@ -90,3 +93,13 @@ def test_a_bag_keeps_labels_that_the_first_lacks(cells):
 def test_bags_with_other_columns_are_refused():
     with pytest.raises(wb.DataError, match="same columns"):
         wb.to_instances(with_bags({"u": [1.0]}, {"u": [2.0], "v": [3.0]}))
+
+
+def test_tables_share_no_date_formatter():
+    table = encode(pd.DataFrame({"x": [1.5], "d": pd.to_datetime(["2024-01-31"]), "c": ["a"]}), "c", nominal={"c"})
+    first, second = to_java(table), to_java(table)
+    field = java("weka.core.Attribute").class_.getDeclaredField("m_AttributeInfo")
+    field.setAccessible(True)
+    shared = [field.get(first.attribute(name)) == field.get(second.attribute(name)) for name in "dc"]
+    assert shared == [False, True]
+    assert (first.classIndex(), str(first.instance(0))) == (2, "1.5,2024-01-31T00:00:00,a")

@@ -18,7 +18,7 @@ from wekabench.cores import usable_cores
 from wekabench.data.atomic import keeping, remove_scratch
 from wekabench.data.faults import collecting
 from wekabench.data.files import WRITTEN_FORMATS, StrPath, ending, find_files, stem
-from wekabench.data.frames import STRINGS
+from wekabench.data.frames import STRINGS, TARGET, WEIGHT
 from wekabench.data.threads import stop_signal
 from wekabench.errors import UsageError, WekabenchError, suggest
 from wekabench.progress import progress_bar
@@ -107,6 +107,14 @@ def _identity(path: Path) -> object:
     except OSError:
         return None
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def keeping_target(frame: pd.DataFrame, output: Path) -> pd.DataFrame:
+    """The frame with its target last, if the output's format has no other way to mark it."""
+    names = [name for name in frame.columns if name != WEIGHT]
+    if ending(output) not in (".csv", ".tsv", ".xlsx") or (target := frame.attrs.get(TARGET)) not in names[:-1]:
+        return frame
+    return frame[[*(name for name in frame.columns if name != target), target]]
 
 
 def run_jobs(

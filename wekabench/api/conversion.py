@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.api.batch import Job, map_jobs, plan_jobs, report_progress, run_jobs
+from wekabench.api.batch import Job, keeping_target, map_jobs, plan_jobs, report_progress, run_jobs
 from wekabench.data import files
 from wekabench.data.blocks import read_blocks, write_blocks
 from wekabench.data.common_header import ColumnOutline, Outline, merge, outline, under_header
@@ -100,7 +100,7 @@ def with_block(above: Outline, block: Outline) -> Outline:
 def _convert(job: Job, options: dict[str, Any], header: Outline | None, sparse: bool | None) -> tuple[int, int]:
     def conformed(frame: pd.DataFrame) -> pd.DataFrame:
         with blaming(job.source):
-            return frame if header is None else under_header(frame, header)
+            return keeping_target(frame if header is None else under_header(frame, header), job.output)
 
     frames = read_blocks(job.source, advance=report_progress, **options)
     return write_blocks(map(conformed, frames), job.output, sparse=sparse)

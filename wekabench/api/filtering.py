@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from wekabench.api.batch import Job, plan_jobs, run_jobs
-from wekabench.data.faults import blaming, caution
+from wekabench.api.batch import Job, keeping_target, plan_jobs, run_jobs
+from wekabench.data.faults import blaming
 from wekabench.data.files import write
-from wekabench.data.frames import TARGET
 from wekabench.data.options import check_options
 from wekabench.errors import UsageError
 from wekabench.learners.filtered import resolve_filters
@@ -76,10 +75,7 @@ def filter_files(
         else:
             with blaming(job.source):
                 frame = fitted[0].apply(as_frame(job.source, read))
-        if frame.attrs.get(TARGET) in frame.columns[:-1]:
-            with blaming(job.output):
-                caution(f"the class {frame.attrs[TARGET]!r} is no longer the last column; name it with --target")
-        write(frame, job.output)
+        write(keeping_target(frame, job.output), job.output)
         return frame.shape
 
     with brief_collections():

@@ -102,6 +102,12 @@ def _new_labels(first: pd.DataFrame, blocks: Callable[[], Blocks], options: Opti
     }
 
 
+def written_format(path: Path) -> str:
+    if (format := ending(path)[1:]) not in WRITTEN_FORMATS:
+        raise UsageError(f"{path} must end in one of {', '.join(f'.{name}' for name in WRITTEN_FORMATS)}.")
+    return format
+
+
 def write_blocks(
     frames: Iterable[pd.DataFrame],
     path: str | PathLike[str],
@@ -115,9 +121,7 @@ def write_blocks(
     Returns:
         The numbers of rows and columns.
     """
-    path = Path(path)
-    if (format := ending(path)[1:]) not in WRITTEN_FORMATS:
-        raise UsageError(f"{path} must end in one of {', '.join(f'.{name}' for name in WRITTEN_FORMATS)}.")
+    format = written_format(path := Path(path))
     blocks, rows = map(_with_named_index, frames), 0
     if (first := next(blocks, None)) is None:
         raise UsageError(f"There are no frames to write to {path}.")

@@ -9,8 +9,8 @@ import pandas as pd
 
 from wekabench.data.dataset import CLASSIFICATION, choose_task, target_name, text_columns, with_text
 from wekabench.data.faults import caution
-from wekabench.data.frame_tables import columns_of, decode, encode
-from wekabench.data.frames import DECLARED, TARGET, label_text
+from wekabench.data.frame_tables import columns_of, decode, encode, names_of
+from wekabench.data.frames import DECLARED, OPEN_ENDED, TARGET, label_text
 from wekabench.data.matching import conform, unknown_labels
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError
@@ -53,8 +53,8 @@ class FrameFilters:
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         _check_integers(frame)
         table = conform(frame, self.header)
-        columns = columns_of(frame)
-        if extra := [name for name in columns if name not in self.header.names]:
+        columns, known = names_of(frame), set(self.header.names)
+        if (extra := [name for name in columns if name not in known]) and not frame.attrs.get(OPEN_ENDED):
             caution(f"the column {extra[0]!r} is left out, as the filters were fitted without it")
         target = None if self.header.target is None else self.header.target_attribute.name
         if target in columns and np.isnan(table.y).any() and (new := unknown_labels(frame, self.header).get(target)):

@@ -20,11 +20,22 @@ _java_headers: WeakKeyDictionary[Header, Any] = WeakKeyDictionary()
 
 
 def to_java(table: Table) -> Any:
-    """New ``Instances``. Their attributes are shared with every table under the same header."""
-    header = _java_headers.get(table.header)
-    if header is None:
-        header = _java_headers[table.header] = java_header(table.header)
+    """New ``Instances``. Their attributes, but for dates, are shared with every table under the same header."""
+    if (cached := _java_headers.get(table.header)) is None:
+        dated = [index for index, attribute in enumerate(table.header.attributes) if _has_dates(attribute)]
+        cached = _java_headers[table.header] = java_header(table.header), dated
+    header, dated = cached
+    if dated:
+        # A date attribute's formatter is not safe in threads, and RandomTree seeds itself from a row's text.
+        header = java("weka.core.Instances")(header, 0)
+        for index in dated:
+            header.replaceAttributeAt(_java_attribute(table.header.attributes[index]), index)
     return fill(header, table)
+
+
+def _has_dates(attribute: Attribute) -> bool:
+    inner = attribute.bags[0].header.attributes if attribute.bags else ()
+    return attribute.kind == "date" or any(map(_has_dates, inner))
 
 
 def fill(header: Any, table: Table) -> Any:

@@ -1,12 +1,18 @@
+import json
+import math
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wekabench.cli import options
-from wekabench.cli.output import JsonFlag, note, print_json
+from wekabench.cli.output import JsonFlag, note
 from wekabench.cli.reading import ReadOption, read_options
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def predict(
@@ -29,26 +35,39 @@ def predict(
     read: ReadOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Predict new rows with a saved model."""
+    """Predict new rows with a saved model. ARFF, Parquet and CSV files need not fit in memory."""
+    from wekabench.api.predicting import predicting
     from wekabench.api.training import load_model
     from wekabench.data.atomic import check_not_input
-    from wekabench.data.dataset import column_name
-    from wekabench.data.files import write
-    from wekabench.study.inputs import as_frame
+    from wekabench.data.blocks import write_blocks, written_format
+    from wekabench.data.tables.writer import delimited_chunks
 
     if out:
         check_not_input(out, (model, data, header))
+        written_format(out)
     loaded = load_model(model, header=header, target=target, task=task, trust=trust)
-    frame = as_frame(data, read_options(read))
-    kept = dict.fromkeys(column_name(frame, column) for column in keep or [])
-    table = loaded.predict(frame)
-    table.insert(0, "row", range(1, len(table) + 1))
-    for place, name in enumerate(kept, 1):
-        table.insert(place, f"{name} (data)" if name in table else name, frame[name])
-    if out:
-        write(table, out)
-        note(f"Wrote {len(table)} predictions of {loaded.target!r} to {out}.")
-    if as_json:
-        print_json(table)
-    elif not out:
-        table.to_csv(sys.stdout, index=False, lineterminator="\n")
+    with predicting(loaded, data, keep=keep or [], read=read_options(read), progress=True) as predicted:
+        if out:
+            write_blocks(predicted, out)
+            note(f"Wrote {predicted.rows} predictions of {loaded.target!r} to {out}.")
+        if as_json:
+            _print_records(predicted)
+        elif not out:
+            for chunk in delimited_chunks(predicted, ","):
+                sys.stdout.write(bytes(chunk).decode())
+
+
+def _print_records(tables: "Iterable[pd.DataFrame]") -> None:
+    """One JSON list, a row to a line."""
+    before = "["
+    for table in tables:
+        for row in table.astype(object).where(table.notna(), None).to_dict("records"):
+            print(before, json.dumps({name: _plain(cell) for name, cell in row.items()}, default=str), end="")
+            before = ",\n "
+    print("[]" if before == "[" else " ]")
+
+
+def _plain(cell: object) -> object:
+    if not isinstance(cell, float):
+        return cell
+    return None if math.isinf(cell) else int(cell) if cell.is_integer() and abs(cell) <= 2**53 else cell
