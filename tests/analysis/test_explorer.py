@@ -74,7 +74,7 @@ def test_costs(tmp_path):
     parsed = parse_weka_output(printed("J48", ARFF / "labor.arff", "-m", str(tmp_path / "a.cost")))
     assert parsed.costs.loc["bad"].tolist() == [0, 1.5] and parsed.costs.loc["good", "bad"] == 5
     for each in (parsed, parsed.training):
-        assert each.summary["total_cost"] == (each.costs * each.confusion).sum(axis=None).sum() > 0
+        assert each.summary["total_cost"] == (each.costs * each.confusion).to_numpy().sum() > 0
         assert each.summary["average_cost"] == pytest.approx(each.summary["total_cost"] / 57, abs=1e-4)
 
 

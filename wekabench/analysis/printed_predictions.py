@@ -23,7 +23,7 @@ def read_predictions(text: str, first_line: int, classes: list[str]) -> pd.DataF
     if top is None:
         return pd.DataFrame()
     pattern, names = _layout(lines[top].strip(" "))
-    rows = []
+    rows: list[dict[str, Any]] = []
     for number, line in enumerate(lines[top + 1 :], first_line + top + 1):
         if found := pattern.fullmatch(line.strip(" ")):
             rows.append(found.groupdict() | {"line": number})

@@ -1,24 +1,22 @@
 """Several files' rows as one file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from wekabench.api.conversion import with_block
 from wekabench.data import files
 from wekabench.data.atomic import check_not_input, keeping
 from wekabench.data.blocks import read_blocks, write_blocks
-from wekabench.data.common_header import ColumnOutline, Outline, merge, outline, under_header
+from wekabench.data.common_header import Outline, merge, outline, under_header
 from wekabench.data.faults import blaming, collecting
 from wekabench.data.frames import DECLARED, WEIGHT, is_sparse
 from wekabench.data.options import check_options
 from wekabench.errors import UsageError
 from wekabench.progress import progress_bar
-
-#: Past this many different numbers, a column is no other file's labels, and they need not be remembered.
-_MOST_VALUES = 10_000
 
 
 @dataclass
@@ -83,21 +81,10 @@ def append(
 def _survey(blocks: Iterator[pd.DataFrame]) -> _Survey:
     found = _Survey()
     for frame in blocks:
-        header = {name: _together(found.header.get(name), column) for name, column in outline(frame).items()}
+        header = with_block(found.header, outline(frame)) if found.header else outline(frame)
         weighted, sparse = found.weighted or WEIGHT in frame, found.sparse or is_sparse(frame)
         found = _Survey(header, frame.attrs, found.rows + len(frame), weighted, sparse)
     return found
-
-
-def _together(above: ColumnOutline | None, below: ColumnOutline) -> ColumnOutline:
-    """One column in two blocks of a file, which agree in its type and its labels."""
-    if above is None or not above.known:
-        return below
-    values = None
-    if above.values is not None and below.values is not None:
-        values = list(dict.fromkeys([*above.values, *below.values]))
-    few = above.kind == "nominal" or len(values or ()) <= _MOST_VALUES
-    return replace(above, known=above.known + below.known, values=values if few else None)
 
 
 def _conformed(

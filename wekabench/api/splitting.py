@@ -93,7 +93,8 @@ def split(
         y = classes.y if stratify else None
         drawn, stems = [draw_share(len(frame), split, None if preserve_order else seed, y, groups)], [name]
 
-    parts, report = {}, []
+    parts: dict[Path, Rows] = {}
+    report = []
     for number, (stem, fold) in enumerate(zip(stems, drawn, strict=True), 1):
         train, test = out / f"{stem}-train.{to}", out / f"{stem}-test.{to}"
         parts |= {train: fold.train, test: fold.test}
