@@ -51,3 +51,12 @@ def test_a_class_that_comes_late_is_declared(passed, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "BLOCK_BYTES", 500)
     predict(passed, data, "--out", tmp_path / "out.arff")
     assert list(wb.read(tmp_path / "out.arff")["actual"].cat.categories) == ["0", "1", "2"]
+
+
+def test_unknown_labels_are_judged_on_the_whole_file(tmp_path, monkeypatch):
+    wb.train("J48", pd.DataFrame({"sky": ["sun", "rain"] * 9, "play": ["yes", "no"] * 9})).save(tmp_path / "a.model")
+    (data := tmp_path / "new.csv").write_text("sky,n\n" + "sun,1\nrain,1\n" * 600 + "fog,1\nhail,1\n" * 60, "utf-8")
+    monkeypatch.setattr(limits, "BLOCK_BYTES", 300)
+    with pytest.warns(wb.DataWarning, match="120 rows") as caught:
+        assert len(predict(tmp_path / "a.model", data).splitlines()) == 1321
+    assert len(caught) == 1

@@ -374,6 +374,14 @@ def test_codes_keep_their_spelling_unless_a_type_is_given(read_text, values, kin
     assert cells(frame)["v"] == expected
 
 
+def test_uci_files_pad_their_numbers_with_zeros(read_text):
+    assert cells(read_text("00202,01,a\n00043,12,a\n", "a.data", types={"att2": "nominal"})) == {
+        "att1": [202, 43],
+        "att2": ["01", "12"],
+        "att3": ["a", "a"],
+    }
+
+
 def test_numbers_made_nominal_are_in_order_of_value(read_text):
     assert list(read_text("v\n10\n9\n1.5\n", types={"v": "nominal"})["v"].cat.categories) == ["1.5", "9", "10"]
     with pytest.raises(wb.DataError, match="line 3: 'v' cannot be made numeric, as 'few' is not a number"):

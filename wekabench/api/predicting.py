@@ -14,6 +14,7 @@ from wekabench.api.training import TrainedModel
 from wekabench.data import limits
 from wekabench.data.blocks import read_blocks
 from wekabench.data.dataset import column_name
+from wekabench.data.matching import judged_together
 from wekabench.progress import progress_bar
 
 
@@ -52,7 +53,7 @@ def predicting(
     """
     with tempfile.SpooledTemporaryFile(limits.BLOCK_BYTES) as spool:
         predicted = Predicted(spool)
-        with progress_bar("Predicting", 100, show=progress) as advance:
+        with progress_bar("Predicting", 100, show=progress) as advance, judged_together(model._known_header):
             for frame in read_blocks(path, advance=lambda share: advance(100 * share), **read):
                 kept = dict.fromkeys(column_name(frame, column) for column in keep)
                 table = model.predict(frame)

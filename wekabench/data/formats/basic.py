@@ -40,10 +40,11 @@ def read_tsv(path: Path, options: Options) -> pd.DataFrame:
 
 def read_data(path: Path, options: Options) -> pd.DataFrame:
     from wekabench.data.tables.c45 import read_c45, read_names
+    from wekabench.data.tables.values import codes_as_numbers
 
     if declared := read_names(path.with_name(f"{stem(path)}.names")):
         return read_c45(load_text(path, options.encoding), declared, options)
-    return read_csv(path, options)
+    return codes_as_numbers(read_csv(path, options), options)
 
 
 def read_xlsx(path: Path, options: Options) -> pd.DataFrame:

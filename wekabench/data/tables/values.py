@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wekabench.data.columns import TEXT
+from wekabench.data.columns import TEXT, strings_of
 from wekabench.data.faults import Fault, caution, option, shown
 from wekabench.data.frames import STRINGS
 from wekabench.data.options import Options
@@ -174,6 +174,14 @@ def _are_codes(text: pa.Array) -> bool:
         return False
     zeros = pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))
     return bool(zeros.true_count) and matches(text, _DIGITS)
+
+
+def codes_as_numbers(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """For UCI's files, which pad their measurements with zeros."""
+    for name, dtype in frame.dtypes.items():
+        if dtype.kind == "O" and not _asked(str(name), options) and _are_codes(text := strings_of(frame[name])):
+            frame[name] = _as_numbers(text)
+    return frame
 
 
 def _holds_country_codes(distinct: pa.Array) -> bool:
