@@ -74,7 +74,7 @@ def _jobs(path):
     )
     assert str(wb.load_model("ours.model")) == str(wb.load_model("peer.model"))
 
-    ours, peer = both("trees.J48")
+    ours, peer = both("trees.J48 -U")
 
     def predict(rows):
         shares = np.array([peer.distribution_for_instance(row) for row in _instances(rows, data)])
@@ -196,7 +196,10 @@ def measure(path, clock=time.perf_counter):
 
 
 def run(bench):
-    wb.write(clusters(20_000, 20, 2, seed=3), large := bench.scratch / "large.arff")
+    frame = clusters(20_000, 20, 2, seed=3)
+    # With a third of the classes shuffled, a tree grows large too.
+    frame.loc[::3, "y"] = np.random.default_rng(1).permutation(frame.loc[::3, "y"])
+    wb.write(frame, large := bench.scratch / "large.arff")
     for size, path in (("diabetes", ARFF / "diabetes.arff"), ("20,000 × 20", large)):
         whole = bench.python(f"import models; models.measure({str(path)!r})")
         for job, *seconds in map(json.loads, whole.output.splitlines()):

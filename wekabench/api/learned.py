@@ -11,7 +11,7 @@ import pandas as pd
 from wekabench.analysis.learned.bayes import tables_of
 from wekabench.analysis.learned.coefficients import coefficients_of
 from wekabench.analysis.learned.contributions import contributions_of
-from wekabench.analysis.learned.importances import importances_of
+from wekabench.analysis.learned.importances import importances_of, ranked
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.rules import Rules
 from wekabench.analysis.learned.terms import Traced
@@ -112,7 +112,7 @@ class Learned(ABC):
         that Weka prints instead.
         """
         own = self._core.own_importances()
-        return self._found("importances", lambda traced: importances_of(traced, own))
+        return self._found("importances", importances_of) if own is None else ranked(own, self._core.header)
 
     @property
     def coefficients(self) -> pd.DataFrame:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from wekabench.analysis.learned import frames
 from wekabench.api.learned import Learned
 from wekabench.data.dataset import Dataset, Task
-from wekabench.data.frame_tables import columns_of, decode_column
+from wekabench.data.frame_tables import decode_column
 from wekabench.data.matching import as_labels, conform, unknown_labels
 from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
@@ -78,11 +79,11 @@ class TrainedModel(Learned):
         """
         frame, target = as_frame(data, read), self._known_header.target_attribute
         predicted, moved = self._model.answer(conform(frame, self._known_header, hide_target=True))
-        given = columns_of(frame)
-        columns = {"actual": as_labels(given[target.name], target)} if target.name in given else {}
+        names = list(map(str, frame.columns.tolist()))
+        columns = {"actual": as_labels(frame.iloc[:, names.index(target.name)], target)} if target.name in names else {}
         columns["predicted"] = decode_column(decide(predicted, bool(target.labels)) if moved is None else moved, target)
         shares = {f"p_{label}": predicted[:, index] for index, label in enumerate(target.labels)}
-        return pd.DataFrame({**columns, **shares}, index=frame.index)
+        return frames.frame({**columns, **shares}, frame.index)
 
     def unknown_labels(self, data: Data, *, read: dict[str, Any] | None = None) -> dict[str, list[Any]]:
         """For each column that has any, the labels that ``predict`` takes as missing."""

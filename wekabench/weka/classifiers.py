@@ -1,8 +1,9 @@
 """A fitted Weka classifier."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ from wekabench.errors import WekaError
 from wekabench.spec import Spec
 from wekabench.weka.handles import field
 from wekabench.weka.instances import matrix_of, to_java
-from wekabench.weka.jvm import java
+from wekabench.weka.jvm import java, translated
 from wekabench.weka.objects import rewinder
 from wekabench.weka.registry import has
 from wekabench.weka.specs import build, spec_of
@@ -24,6 +25,8 @@ T = TypeVar("T")
 _META = "weka.classifiers.meta."
 _ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
 _BOOSTED = (_META + "AdaBoostM1", "m_NumIterationsPerformed")
+#: Work shorter than this, in seconds, needs no stopping, and handing it to another thread would take longer than it.
+_MOMENT = 0.002
 
 #: Schemes whose first k members are, bit for bit, the model that ``-I k`` builds.
 TRUNCATABLE = ("AdaBoostM1", "Bagging", "RandomForest", "RandomCommittee", "RandomSubSpace")
@@ -44,6 +47,8 @@ class FittedClassifier:
         self.model, self._spec = model, spec
         # Some models, Logistic among them, give wrong answers when two threads predict at once.
         self._lock = threading.Lock()
+        #: How long a row took when the model last predicted.
+        self._seconds_a_row = np.inf
 
     @classmethod
     def fit(cls, spec: Spec, train: Table) -> "FittedClassifier":
@@ -62,10 +67,18 @@ class FittedClassifier:
         """A row of class probabilities, or one number, for each row. ``size`` uses only the first members."""
 
         def work() -> Floats:
+            started = time.perf_counter()
             with self._as_fitted(), self._first(size):
-                return _distributions(self.model, _unlabelled(test))
+                found = _distributions(self.model, _unlabelled(test))
+            self._seconds_a_row = (time.perf_counter() - started) / len(test) if size is None else np.inf
+            return found
 
-        return interruptible(work) if len(test) else np.empty((0, len(test.header.labels) or 1))
+        if not len(test):
+            return np.empty((0, len(test.header.labels) or 1))
+        if self._seconds_a_row * len(test) < _MOMENT:
+            with suppress(WekaError), translated():  # This thread's stack may be too shallow for a degenerate tree.
+                return work()
+        return interruptible(work)
 
     def member_distributions(self, test: Table) -> list[Floats]:
         """What each member predicts, where members are complete classifiers of the same data."""
@@ -89,16 +102,12 @@ class FittedClassifier:
         return None if members is None else len(members)
 
     def describe(self) -> str:
-        return self.read(lambda model: str(model.toString()))
+        return interruptible(lambda: self.read(lambda model: str(model.toString())))
 
     def read(self, reader: Callable[[Any], T]) -> T:
-        """What ``reader`` finds in the Java model, while nothing else uses it."""
-
-        def work() -> T:
-            with self._lock:
-                return reader(self.model)
-
-        return interruptible(work)
+        """What ``reader`` finds in the Java model, while nothing else uses it. It must not stay long inside Java."""
+        with self._lock, translated():
+            return reader(self.model)
 
     def part(self, model: Any) -> "FittedClassifier":
         """A classifier inside this one. It keeps the lock, since the two predict with the same objects."""

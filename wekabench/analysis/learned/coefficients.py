@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Traced
 from wekabench.data.table import Floats
@@ -47,4 +48,4 @@ def _table(
     if (factors != 1).any():
         columns["scaled"] = np.vstack([weights, intercepts]).T.ravel()
     columns |= {"column": [*(term.attribute.name for term in terms), None] * count, "labels": np.tile(labels, count)}
-    return pd.DataFrame(columns, copy=False)
+    return frame(columns)

@@ -3,22 +3,24 @@
 import numpy as np
 import pandas as pd
 
-from wekabench.analysis.learned.terms import Traced
-from wekabench.data.table import Floats
+from wekabench.analysis.learned.terms import Traced, features_of
+from wekabench.data.table import Floats, Header
 from wekabench.ports.portable.base import normalised
 from wekabench.ports.portable.ensembles import Boosted, Ensemble, Voted
 from wekabench.ports.portable.trees import Trees
 
 
-def importances_of(traced: Traced, own: Floats | None = None) -> "pd.Series[float] | None":
-    """Each column's share of the impurity that the splits remove, or else the model's ``own`` figure; largest first."""
-    shares = _shares(traced) if own is None else own
-    if shares is None:
-        return None
-    features = np.array(traced.features, dtype=np.intp)
-    features = features[np.argsort(-shares[features], kind="stable")]
-    names = pd.Index([traced.header.attributes[at].name for at in features], name="column")
-    return pd.Series(shares[features], names, name="importance")
+def importances_of(traced: Traced) -> "pd.Series[float] | None":
+    """Each column's share of the impurity that the splits remove."""
+    shares = _shares(traced)
+    return None if shares is None else ranked(shares, traced.header)
+
+
+def ranked(figures: Floats, header: Header) -> "pd.Series[float]":
+    """A figure for each of the header's columns, as a series of its features with the largest first."""
+    features = sorted(features_of(header), key=lambda at: -figures[at])
+    names = pd.Index([header.attributes[at].name for at in features], name="column")
+    return pd.Series(figures[features], names, name="importance", copy=False)
 
 
 def _shares(traced: Traced) -> Floats | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
 from wekabench.data.table import Floats, Rows, Table
@@ -45,13 +46,13 @@ class Rules:
         assert outline is not None
         tree, paths = outline.tree, dict(self.paths)
         ends = tree.walk(*tree.cells_of(values), np.full(len(values), outline.root))
-        rules = np.full(len(tree.column), -1)
-        rules[outline.leaves] = np.arange(len(outline.leaves))
-        for node in np.unique(ends[rules[ends] < 0]).tolist():
+        numbers = np.full(len(tree.column), -1)
+        numbers[outline.leaves] = np.arange(len(outline.leaves))
+        for node in np.unique(ends[numbers[ends] < 0]).tolist():
             child, condition = outline.branches(node)[-1]
-            rules[node] = rules[child] if condition[1] == "is missing" else -1
+            numbers[node] = numbers[child] if condition[1] == "is missing" else -1
             paths[node] = " and ".join(filter(None, [paths[node], f"{condition[0]} is missing"]))
-        return rules[ends], [paths[node] or "always" for node in ends.tolist()]
+        return numbers[ends], [paths[node] or "always" for node in ends.tolist()]
 
     def counted_on(self, table: Table) -> "Rules":
         """With the weights and errors of some rows."""
@@ -61,7 +62,8 @@ class Rules:
         table, rules = table.take(kept), rules[kept]
         answers = self.answer[rules] if table.header.labels else self.traced.predict(values[kept])
         wrong = answers.argmax(axis=1) != table.y if table.header.labels else (answers[:, 0] - table.y) ** 2
-        weight, errors = (np.bincount(rules, w, len(self.texts)) * 1.0 for w in (table.weights, table.weights * wrong))
+        sums = [np.bincount(rules, weights, len(self.texts)) for weights in (table.weights, table.weights * wrong)]
+        weight, errors = np.array(sums, dtype=np.float64)
         return replace(self, weight=weight, errors=errors)
 
     def table(self) -> pd.DataFrame:
@@ -75,7 +77,7 @@ class Rules:
             squared = np.maximum(self.errors, 0) / np.where(self.weight > 0, self.weight, np.nan)
             columns |= {"coverage": self.weight, "rmse": np.sqrt(squared)}
         columns["conditions"] = np.fromiter(self.conditions, object, len(self.texts))
-        return pd.DataFrame(columns, index=pd.RangeIndex(1, len(self.texts) + 1, name="number"), copy=False)
+        return frame(columns, pd.RangeIndex(1, len(self.texts) + 1, name="number"))
 
     def formulas(self) -> list[str]:
         """The weighted sum at each leaf of a model tree, in words; empty for other models."""

@@ -105,14 +105,17 @@ class Traced:
 
     @property
     def features(self) -> list[int]:
-        """The positions of the data's columns that the model may have used."""
-        header = self.header
-        return [at for at, a in enumerate(header.attributes) if at != header.target and not a.placeholder]
+        return features_of(self.header)
 
     def named(self, classes: Any) -> list[Any]:
         """Class positions as labels; -1 is None."""
         labels = [*self.header.target_attribute.values, None]
         return [labels[position] for position in np.asarray(classes).tolist()]
+
+
+def features_of(header: Header) -> list[int]:
+    """The positions of the columns that a model may have used."""
+    return [at for at, attribute in enumerate(header.attributes) if at != header.target and not attribute.placeholder]
 
 
 def _after(step: Step, terms: list[Term]) -> list[Term]:

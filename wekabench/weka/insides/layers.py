@@ -12,9 +12,8 @@ from wekabench.weka.insides.filters import steps_of
 from wekabench.weka.insides.forms import AVERAGED, answering, boosted_members, form_of, scheme_of
 from wekabench.weka.insides.objects import Plain, inside
 from wekabench.weka.instances import read_header
-from wekabench.weka.jvm import java
+from wekabench.weka.jvm import java, translated
 from wekabench.weka.specs import spec_of
-from wekabench.weka.threads import interruptible
 
 
 def unwrapped(classifier: FittedClassifier, header: Header) -> tuple[list[FittedFilter], FittedClassifier, str]:
@@ -44,7 +43,8 @@ def form(classifier: FittedClassifier, header: Header, schemes: Collection[str] 
 
 
 def steps(chain: Sequence[FittedFilter]) -> list[Plain]:
-    return interruptible(lambda: steps_of(*(step.filter for step in chain)))
+    with translated():
+        return steps_of(*(step.filter for step in chain))
 
 
 def members(classifier: FittedClassifier) -> tuple[list[FittedClassifier], Floats]:
