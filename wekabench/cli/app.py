@@ -36,7 +36,9 @@ def _print_version(asked: bool) -> None:
 def _options(
     heap: Annotated[str | None, typer.Option(metavar="SIZE", help="Java's largest heap, such as 4g.")] = None,
     java_home: Annotated[Path | None, typer.Option(help="Use this Java instead of the bundled one.")] = None,
-    packages: Annotated[Path | None, typer.Option(help="Load Weka add-ons from this Weka home folder.")] = None,
+    packages: Annotated[
+        list[Path] | None, typer.Option(help="Load an add-on's zip (repeat for more), or a Weka home's add-ons.")
+    ] = None,
     trace: Annotated[bool, typer.Option("--traceback", help="Show Python and Java traces with an error.")] = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")

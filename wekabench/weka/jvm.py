@@ -1,5 +1,6 @@
 """The Java virtual machine: started once, on first use, quietly and offline."""
 
+import atexit
 import locale
 import os
 import re
@@ -13,16 +14,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wekabench.errors import OutOfMemory, UsageError, WekaError
+from wekabench.errors import OutOfMemory, WekaError
 from wekabench.spec import shorten
-from wekabench.weka import settings
+from wekabench.weka import complaints, settings
+from wekabench.weka.memory import heap_options
+from wekabench.weka.settings import java_version as java_version
 
-#: Weka builds trees by recursion, and a degenerate tree is as deep as its data is long.
-STACK_BYTES = 256 << 20
+EXITING = "Python is exiting, so Weka cannot run any more; do this work before the program ends, not in atexit."
 
 _OPTIONS = (
     "-Xrs",  # Signals stay Python's: otherwise Ctrl-C or SIGTERM takes the process down.
-    f"-Xss{STACK_BYTES}",
+    "-Xss8m",  # For Java's own threads, and the most that Python's main thread has. Ours have more.
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseParallelGC",
     "-XX:+UseTransparentHugePages",
@@ -49,8 +51,9 @@ _OPTIONS = (
 
 _lock = threading.Lock()
 _started_in: list[int] = []
+_closed = threading.Event()
 # Java holds loggers weakly, and a collected one would forget its level.
-_loggers: list[Any] = []
+_kept: list[Any] = []
 
 
 def is_running() -> bool:
@@ -65,6 +68,9 @@ def start() -> None:
                 _start()
                 settings.freeze()
                 _started_in.append(os.getpid())
+                atexit.register(_closed.set)  # JPype's own handler comes next, and ends Java.
+    if _closed.is_set():
+        raise WekaError(EXITING)
     if _started_in[0] != os.getpid():
         raise WekaError(
             "Java does not survive a fork; start worker processes with 'spawn', "
@@ -97,14 +103,14 @@ def _start() -> None:
     chosen = settings.current()
     options = [
         *_OPTIONS,
-        f"-Xmx{chosen.heap}" if chosen.heap else "-XX:MaxRAMPercentage=50",
+        *heap_options(chosen.heap),
         f"-DWEKA_HOME={chosen.packages or _own_weka_home()}",
         f"-Dweka.packageManager.loadPackages={str(chosen.packages is not None).lower()}",
     ]
-    library, jars = _library(settings.java_home()), [str(jar) for jar in settings.class_path()]
+    library, jars = settings.java_library(settings.java_home()), [str(jar) for jar in settings.class_path()]
     with _same_file_names():
         jpype.startJVM(str(library), *options, classpath=jars, convertStrings=True, interrupt=False)
-    _silence()
+    _listen()
     if hasattr(os, "register_at_fork"):  # A forked child has none of Java's threads, and would wait for them at exit.
         os.register_at_fork(after_in_child=lambda: setattr(jpype.config, "onexit", False))
     if chosen.packages:
@@ -131,20 +137,6 @@ def _same_file_names() -> Iterator[None]:
             os.environ["LC_ALL"] = before
 
 
-def _library(home: Path) -> Path:
-    names = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
-    found = next((home / name for name in names if (home / name).is_file()), None)
-    if found is None or int(java_version().split(".")[0]) < 17:
-        raise UsageError(f"{home} does not hold Java 17 or later; check WEKABENCH_JAVA_HOME or --java-home.")
-    return found
-
-
-def java_version() -> str:
-    release = settings.java_home() / "release"
-    stated = re.search(r'JAVA_VERSION="([\d.]+)', release.read_text("utf-8")) if release.is_file() else None
-    return stated[1] if stated else "0"
-
-
 def _own_weka_home() -> Path:
     """Weka makes folders in its home, which would otherwise be the user's ``~/wekafiles``."""
     home = settings.cache_folder() / "weka-home"
@@ -155,18 +147,22 @@ def _own_weka_home() -> Path:
     return home
 
 
-def _silence() -> None:
-    _loggers.append(_load("java.util.logging.Logger").getLogger("com.github.fommil"))
-    _loggers[0].setLevel(_load("java.util.logging.Level").OFF)
+def _listen() -> None:
+    import jpype
+
+    _kept.append(_load("java.util.logging.Logger").getLogger("com.github.fommil"))
+    _kept[0].setLevel(_load("java.util.logging.Level").OFF)
     if not os.environ.get("WEKABENCH_JAVA_OUTPUT"):
-        nowhere = _load("java.io.PrintStream")(_load("java.io.OutputStream").nullOutputStream())
-        _load("java.lang.System").setOut(nowhere)
-        _load("java.lang.System").setErr(nowhere)
+        system = _load("java.lang.System")
+        for redirect, only_warnings in ((system.setOut, True), (system.setErr, False)):
+            _kept.append(jpype.JProxy("java.nio.channels.WritableByteChannel", inst=complaints.Listener(only_warnings)))
+            stream = _load("java.nio.channels.Channels").newOutputStream(_kept[-1])
+            redirect(_load("java.io.PrintStream")(stream))
 
 
 @contextmanager
 def translated(prefix: str = "") -> Iterator[None]:
-    """Turn a Java exception into a one-line ``WekaError`` that holds no Java object."""
+    """Turn a Java exception into a one-line ``WekaError`` that holds no Java object, and pass on complaints."""
     import jpype
 
     try:
@@ -175,6 +171,7 @@ def translated(prefix: str = "") -> Iterator[None]:
         traceback.clear_frames(thrown.__traceback__)  # They hold the half-built model, which may fill the heap.
         error = _our_error(thrown, prefix)
     else:
+        complaints.pass_on()
         return
     raise error from None
 
@@ -187,6 +184,7 @@ def _our_error(thrown: Any, prefix: str) -> WekaError:
     if kind == "OutOfMemoryError":
         return OutOfMemory("Java ran out of memory (OutOfMemoryError); give it a larger heap with --heap.", trace)
     message = str(thrown.getMessage() or "")
+    complaints.forget(" ".join(message.split()) or kind)
     # Without the scheme's name, a classifier and the ensembles around it fail for one cause.
     message = re.sub(r"^\w+: Cannot handle", "The scheme cannot handle", " ".join(shorten(message).split()))
     if clash := re.match(r"Attribute names are not unique! Causes: ('.*')", message):

@@ -5,12 +5,15 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from wekabench.errors import TimeLimit
-from wekabench.weka.jvm import STACK_BYTES, is_running, java, translated
+from wekabench.errors import OutOfMemory, TimeLimit, WekaError
+from wekabench.weka import complaints
+from wekabench.weka.jvm import EXITING, is_running, java, start, translated
+from wekabench.weka.memory import stack_bytes
 
 T = TypeVar("T")
 
@@ -29,9 +32,13 @@ class _Worker(threading.Thread):
         self._java_thread: Any = None
         self.stopped = False
         with _stack_lock:
-            usual = threading.stack_size(STACK_BYTES - 4096)  # Windows wants less than 256 MiB.
+            usual = threading.stack_size(stack_bytes())
             try:
                 self.start()
+            except RuntimeError as error:
+                if not threading.main_thread().is_alive():
+                    raise WekaError(EXITING) from error
+                raise OutOfMemory("The system has no room for another thread; run fewer jobs.") from error
             finally:
                 threading.stack_size(usual)
 
@@ -42,7 +49,8 @@ class _Worker(threading.Thread):
                 del call  # Or an idle thread would keep a model alive.
         finally:
             if is_running():
-                java("java.lang.Thread").detach()
+                with suppress(WekaError):  # Java has ended first.
+                    java("java.lang.Thread").detach()
 
     def attach(self) -> None:
         if self._java_thread is None:
@@ -51,10 +59,11 @@ class _Worker(threading.Thread):
 
     def _answer(self, work: Callable[[], Any], future: Future[Any]) -> None:
         try:
-            with translated():
+            with complaints.held(), translated():
                 if is_running():
                     self.attach()
-                future.set_result(work())
+                result = work()
+            future.set_result(result)
         except BaseException as error:
             future.set_exception(error)
 
@@ -110,6 +119,8 @@ def interruptible(work: Callable[[], T], *, seconds: float | None = None, stop: 
         with translated():
             current.attach()
             return work()
+    if is_running():
+        start()  # In a forked child or at exit, it says why Java is gone.
     _end_idle_at_exit(is_running())
     try:
         worker = _idle.pop()
@@ -123,4 +134,5 @@ def interruptible(work: Callable[[], T], *, seconds: float | None = None, stop: 
         worker.end(future)
         raise
     _idle.append(worker)
+    complaints.pass_on()
     return result
