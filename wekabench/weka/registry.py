@@ -23,12 +23,17 @@ KINDS: dict[Kind, str] = {
 _TRAITS = {
     "seed": "core.Randomizable",
     "weights": "core.WeightedInstancesHandler",
-    "base": "classifiers.SingleClassifierEnhancer clusterers.SingleClustererEnhancer",
+    "base": "classifiers.SingleClassifierEnhancer clusterers.SingleClustererEnhancer "
+    "associations.SingleAssociatorEnhancer",
     "meta-learner": "classifiers.meta.Stacking",
     "supervision": "filters.SupervisedFilter",
     "columns": "filters.Filter core.DistanceFunction",
     "row order": "filters.unsupervised.attribute.AbstractTimeSeries filters.unsupervised.attribute.AddID",
     "memory": "core.DistanceFunction classifiers.lazy.IBk classifiers.lazy.LWL classifiers.meta.Vote filters.Filter",
+    "subsets": "attributeSelection.SubsetEvaluator",
+    "new attributes": "attributeSelection.AttributeTransformer",
+    "density": "clusterers.DensityBasedClusterer",
+    "updates": "classifiers.UpdateableClassifier",
     "text": "core.tokenizers.Tokenizer filters.unsupervised.attribute.StringToNominal "
     "classifiers.functions.supportVector.StringKernel",
 } | {str(kind): base for kind, base in KINDS.items()}

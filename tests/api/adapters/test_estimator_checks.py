@@ -4,6 +4,7 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import wekabench as wb
+from wekabench.api.adapters import WekaClusterer
 
 WEIGHTS = ("check_sample_weight_equivalence_on_dense_data", "check_sample_weight_equivalence_on_sparse_data")
 ONE_RULE = {
@@ -24,6 +25,7 @@ def case(estimator, failures=None, *, slow=True):
         case(wb.WekaClassifier(), slow=False),
         case(wb.WekaRegressor(), "Weka's selection of columns counts rows, not their weights.", slow=False),
         case(wb.WekaFilter(), slow=False),
+        case(WekaClusterer()),
         case(wb.WekaClassifier("NaiveBayes"), "Weka takes a column's precision from all rows, weightless ones too."),
         case(wb.WekaClassifier("Logistic"), "With Weka's tiny ridge, separable data leave the optimum all but open."),
         case(wb.WekaClassifier("RandomForest -I 10"), "Weka draws as many rows as there are, whatever they weigh."),

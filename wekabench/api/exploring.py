@@ -1,0 +1,73 @@
+"""What selecting, clustering and associating share: the way from a user's data to the table that a scheme sees."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabench.data.dataset import CLASSIFICATION, Dataset, Requirements, column_name
+from wekabench.data.frame_tables import names_of
+from wekabench.data.table import Header, Table
+from wekabench.errors import DataError
+from wekabench.learners.compatibility import joint_needs
+from wekabench.learners.filtered import resolve_filters
+from wekabench.spec import Spec
+from wekabench.weka.registry import Kind
+from wekabench.weka.requirements import needs_of
+from wekabench.weka.specs import as_spec, resolve
+
+#: A column's name or its number from 1, or several.
+Columns = str | int | Iterable[str | int]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A scheme in full, behind its filters."""
+
+    filters: tuple[Spec, ...]
+    scheme: Spec
+
+    @classmethod
+    def of(cls, scheme: Any, kind: Kind, filters: Any) -> "Chain":
+        *steps, last = as_spec(scheme, kind).chain
+        return cls(resolve_filters(filters) + resolve_filters(steps), resolve(last, kind))
+
+    @property
+    def needs(self) -> Requirements:
+        own = needs_of(self.scheme)
+        return replace(joint_needs([own, *map(needs_of, self.filters)]), tasks=own.tasks)
+
+    def __str__(self) -> str:
+        return " | ".join(map(str, [*self.filters, self.scheme]))
+
+
+def ignored(frame: pd.DataFrame, columns: Columns) -> dict[str, str]:
+    named = [columns] if isinstance(columns, str | int) else columns
+    return {column_name(frame, column): "was to be ignored" for column in named}
+
+
+def table_of(
+    frame: pd.DataFrame, needs: Requirements, target: Any, ignore: Columns, keep_identifiers: bool | None
+) -> tuple[Table, dict[str, str]]:
+    """The table, made as for a classifier but with a class only if one is named; and the columns left out."""
+    roles: dict[str, Any] = {"hidden": ignored(frame, ignore), "keep_identifiers": keep_identifiers}
+    if target is not None:
+        dataset = Dataset.of(frame, CLASSIFICATION, target=target, **roles)
+        return dataset.table(needs), dataset.left_out(needs)
+    if not frame.size:
+        raise DataError(f"The data has no {'columns' if len(frame) else 'rows'}.")
+    # A dataset always has a target, so a constant stands in for one.
+    stand_in = "_" * (max(map(len, names_of(frame)), default=0) + 1)
+    dataset = Dataset(frame.assign(**{stand_in: np.zeros(len(frame))}), stand_in, "regression", **roles)
+    return without_target(dataset.table(needs)), dataset.left_out(needs)
+
+
+def without_target(table: Table, also: Sequence[str] = ()) -> Table:
+    """Without the target, if there is one, and the columns named in ``also``."""
+    header = table.header
+    kept = [place for place, name in enumerate(header.names) if place != header.target and name not in also]
+    if len(kept) == len(header.attributes):
+        return table
+    return replace(table, header=Header(header.attributes, None)).select(kept)
