@@ -1,5 +1,6 @@
 """Tables to and from Weka's ``Instances``, in bulk and bit for bit."""
 
+import threading
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -17,13 +18,16 @@ _SPARSE = "weka.core.SparseInstance"
 #: In the order of Weka's type codes.
 _KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date", "relational")
 _java_headers: WeakKeyDictionary[Header, Any] = WeakKeyDictionary()
+_building = threading.RLock()
 
 
 def to_java(table: Table) -> Any:
     """New ``Instances``. Their attributes, but for dates, are shared with every table under the same header."""
-    if (cached := _java_headers.get(table.header)) is None:
-        dated = [index for index, attribute in enumerate(table.header.attributes) if _has_dates(attribute)]
-        cached = _java_headers[table.header] = java_header(table.header), dated
+    # The first folds start together, and a wide header is slow to build.
+    with _building:
+        if (cached := _java_headers.get(table.header)) is None:
+            dated = [index for index, attribute in enumerate(table.header.attributes) if _has_dates(attribute)]
+            cached = _java_headers[table.header] = java_header(table.header), dated
     header, dated = cached
     if dated:
         # A date attribute's formatter is not safe in threads, and RandomTree seeds itself from a row's text.
@@ -105,19 +109,35 @@ def _dense_rows(table: Table) -> Any:
 
 
 def _sparse_rows(table: Table) -> Any:
+    """Weka's constructor copies its arrays. Further copies on the way there would triple the heap that folds need."""
+    import jpype
+    import jpype.nio
+
     matrix = table.values if table.values.has_sorted_indices else table.values.sorted_indices()
-    bounds = lookup_in(_array(matrix.indptr[:-1], np.int32)), lookup_in(_array(matrix.indptr[1:], np.int32))
+    lengths, ranks = np.unique(np.diff(matrix.indptr), return_inverse=True)
+    starts, rank = lookup_in(_array(matrix.indptr[:-1], np.int32)), lookup_in(_array(ranks, np.int32))
 
     def slices(values: Any, dtype: type, name: str) -> Any:
-        cut = method("java.util.Arrays", "copyOfRange", name, "int", "int")
-        return by_row(cut.bindTo(_array(values, dtype)), *bounds)
+        """Each row's values, read from NumPy's memory into an array that all rows of its length share."""
+        kind = {"double": jpype.JDouble, "int": jpype.JInt}[name]
+        shared = lookup_in(kind[:, :]([kind[length] for length in lengths.tolist()]))
+        # One more value, as there can be no buffer of none.
+        memory = jpype.nio.convertToDirectBuffer(np.append(values.astype(dtype, copy=False), dtype(0)))
+        memory.order(java("java.nio.ByteOrder").nativeOrder())
+        buffer = getattr(memory, f"as{name.title()}Buffer")()
+        read = method(f"java.nio.{name.title()}Buffer", "get", "int", f"{name}[]").bindTo(buffer)
+        same = handles().dropArguments(
+            handles().identity(read.type().parameterType(1)), 0, read.type().parameterType(0)
+        )
+        filled = handles().foldArguments(same, handles().dropReturn(read))
+        return by_row(filled, starts, handles().filterReturnValue(rank, shared))
 
     make = constructor(_SPARSE, "double", "double[]", "int[]", "int")
     row = by_row(
         handles().insertArguments(make, 3, java("java.lang.Integer")(matrix.shape[1])),
         lookup_in(_array(table.weights, np.float64)),
-        slices(matrix.data, np.float64, "double[]"),
-        slices(matrix.indices, np.int32, "int[]"),
+        slices(matrix.data, np.float64, "double"),
+        slices(matrix.indices, np.int32, "int"),
     )
     return _stream(len(table), row)
 
