@@ -6,6 +6,7 @@ from .analysis.explorer import parse_weka_output as parse_weka_output
 from .api.adapters import WekaClassifier as WekaClassifier
 from .api.adapters import WekaFilter as WekaFilter
 from .api.adapters import WekaRegressor as WekaRegressor
+from .api.appending import append as append
 from .api.conversion import convert as convert
 from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
@@ -24,6 +25,7 @@ from .api.results import load as load
 from .api.running import dry_run as dry_run
 from .api.running import run as run
 from .api.splitter import WekaKFold as WekaKFold
+from .api.splitting import split as split
 from .api.training import TrainedModel as TrainedModel
 from .api.training import load_model as load_model
 from .api.training import train as train
@@ -39,6 +41,7 @@ from .experiments.crosscheck.experiment import Crosscheck as Crosscheck
 from .experiments.crosscheck.experiment import crosscheck as crosscheck
 from .experiments.published.catalogue import dataset as dataset
 from .experiments.published.catalogue import datasets as datasets
+from .learners.search import Tuned as Tuned
 from .weka.settings import configure as configure
 from .weka.wrapper import from_instances as from_instances
 from .weka.wrapper import to_instances as to_instances

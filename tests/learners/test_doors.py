@@ -32,6 +32,8 @@ OURS = [
     "Vote -R MAJ -B J48 -B IBk -B ZeroR -B OneR",
     "supervised.attribute.Discretize | Arcing -I 3 | NaiveBayes",
     "ClassOrder -C 1 -R 3 | J48",
+    "Tuned -X 2 -tune K=1,7 -tune Discretize.B=2,5 | unsupervised.attribute.Discretize | IBk",
+    "Tuned -X 2 -tune threshold=0.1,0.9 | NaiveBayes",
 ]
 #: Schemes that cannot run on their defaults alone. SerializedClassifier fits nothing, and no model file may hold one.
 WITH_OPTIONS = {
@@ -52,14 +54,14 @@ def through_every_door(classifier, frame, folder):
         return table.loc[test.index].filter(regex="^predicted$" if regression else "^p_").to_numpy()
 
     evaluation = wb.evaluate(classifier, frame, folds=2)
-    results = wb.run(frame, classifiers={"it": classifier}, ensembles=[], folds=2, progress=False)
+    results = wb.run({"data": frame}, classifiers={"it": classifier}, ensembles=[], folds=2, progress=False)
     (model := wb.train(classifier, train)).save(folder / "saved.model")
     adapter = (wb.WekaRegressor if regression else wb.WekaClassifier)(classifier).fit(
         train.iloc[:, :-1], train.iloc[:, -1]
     )
     copy = pickle.loads(pickle.dumps(adapter))
     found = [
-        numbers(results.cell("data1", "it").predictions),
+        numbers(results.cell("data", "it").predictions),
         *(numbers(one.predict(test)) for one in (model, model, wb.load_model(folder / "saved.model"))),
         *((one.predict if regression else one.predict_proba)(test.iloc[:, :-1]) for one in (adapter, copy)),
     ]

@@ -6,67 +6,106 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekabench.analysis.tables import prediction_table
 from wekabench.api.scored import Scored
-from wekabench.data.dataset import Dataset, Task
+from wekabench.api.training import TrainedModel
+from wekabench.data.dataset import Task
 from wekabench.data.frame_tables import decode, encode
-from wekabench.data.table import Table
+from wekabench.data.matching import conform
+from wekabench.data.table import Floats, Table
+from wekabench.errors import UsageError
 from wekabench.learners.base import Engine, Learner
 from wekabench.learners.command import weka_command
+from wekabench.learners.costs import Costs, as_costs, cost_matrix
 from wekabench.learners.registry import learner_for
+from wekabench.measures.costs import cost_scores
+from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled
+from wekabench.study.design import Design, Testing, scored_rows
 from wekabench.study.fold import Fit
-from wekabench.study.holdout import Design, design_test
 from wekabench.study.inputs import Data, as_frame, is_path, learner_and_dataset
 from wekabench.study.pool import run_fits
 from wekabench.study.records import FoldResult
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class _Trial:
+    """A learner, and the data that it was fitted on."""
+
+    learner: Learner
+    design: Design
+    #: The training file and the test file, where they were given as paths.
+    paths: tuple[Path | None, Path | None]
+
+    @cached_property
+    def training(self) -> Table:
+        return self.design.training(self.learner.needs)
+
+    def fit(self) -> TrainedModel:
+        learner, left_out = self.learner, self.design.dataset.left_out(self.learner.needs)
+        return TrainedModel._of(learner.fit(self.training), self.training, learner.spec, left_out)
+
+    def command(self, test: Table | None) -> str | None:
+        if (options := self.design.resampling.weka_options) is None:
+            return None
+        tables = [self.training] if test is None else [self.training, test]
+        paths = self.paths[: len(tables)]
+        as_given = all(map(self._is_file_of, paths, tables, (self.design.dataset.frame, self.design.test_frame)))
+        files = paths if as_given else ("data.arff", "test.arff")[: len(tables)]
+        return weka_command(self.learner.on_weka(), self.training, files, options)
+
+    def _is_file_of(self, path: Path | None, table: Table, frame: pd.DataFrame | None) -> bool:
+        if path is None or frame is None or path.suffix != ".arff":
+            return False
+        target = self.design.dataset.target
+        return target in frame and encode(frame, target).digest == table.digest
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Scored):
     """What ``evaluate`` found. Rates and relative errors are fractions, where Weka prints percentages."""
 
-    _learner: Learner
-    _dataset: Dataset
-    _design: Design
+    #: The classifier with all of its options, after any filters.
+    spec: str
+    #: How the classifier was tested, in words.
+    method: str
+    #: The columns that the model did not see, each with the reason.
+    left_out: dict[str, str]
+    _source: _Trial | TrainedModel
+    #: The training rows, then any separate test rows.
+    _table: Table
+    #: The user's index of the table's last rows, which are those that can be tested.
+    _index: pd.Index
     _folds: Sequence[FoldResult]
-    _paths: tuple[Path | None, Path | None]
+    _costs: Floats | None
 
     @property
-    def spec(self) -> str:
-        """The classifier with all of its options, after any filters."""
-        return self._learner.spec
-
-    @property
-    def engine(self) -> str:
-        """What fitted the models: ``weka``, ``ports`` or ``scikit-learn``."""
-        return self._learner.engine
+    def engine(self) -> str | None:
+        """What fitted the models: ``weka``, ``ports`` or ``scikit-learn``. None for a model that came fitted."""
+        return self._source.learner.engine if isinstance(self._source, _Trial) else None
 
     @property
     def target(self) -> str:
-        return self._dataset.target
+        return self._table.header.target_attribute.name
 
     @property
     def task(self) -> Task:
-        return self._dataset.task
+        return "classification" if self._labels else "regression"
 
-    @property
-    def method(self) -> str:
-        """How the classifier was tested, in words."""
-        return self._design.resampling.description
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        """The columns that the model did not see, each with the reason."""
-        return self._dataset.left_out(self._learner.needs)
+    @cached_property
+    def summary(self) -> "pd.Series[float]":
+        """The scores over all test rows: ``accuracy``, ``kappa``, ``mae``, ``tpr_macro``, ``auc_weighted`` and more."""
+        costs = {} if self._costs is None else cost_scores(self._pooled, self._costs)
+        return pd.Series(self._pooled.summary | costs, name="score")
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """Each test row under its original index: ``fold``, ``actual``, ``predicted`` and a ``p_`` column a class."""
-        table = prediction_table([fold.test for fold in self._folds], self._design.table.header.target_attribute)
-        return table.set_axis(self._design.index[table.index.to_numpy() - self._design.first_test_row])
+        table = prediction_table([fold.test for fold in self._folds], self._table.header.target_attribute)
+        return table.set_axis(self._index[table.index.to_numpy() - (len(self._table) - len(self._index))])
 
     @cached_property
     def members(self) -> list[int] | None:
@@ -74,19 +113,34 @@ class Evaluation(Scored):
         return [fold.members for fold in self._folds if fold.members is not None] or None
 
     @cached_property
+    def chosen(self) -> pd.DataFrame:
+        """A row for each fold, with a column for each option that was tuned, and ``selected`` for chosen columns."""
+        return pd.DataFrame([fold.chosen for fold in self._folds], pd.RangeIndex(1, len(self._folds) + 1, name="fold"))
+
+    @cached_property
+    def fitted(self) -> TrainedModel:
+        """The model of all the training data, as ``train`` gives it. Fitted on first use."""
+        return self._source.fit() if isinstance(self._source, _Trial) else self._source
+
+    @cached_property
     def model(self) -> str:
-        """The text of the model fitted on all the training data, as the Explorer shows it. Fitted on first use."""
-        return self._learner.fit(self._design.training).describe()
+        """The text of ``fitted``, as the Explorer shows it."""
+        return self.fitted._model.describe()
 
     @property
-    def data(self) -> pd.DataFrame:
-        """The training data as the classifier was given it."""
-        return decode(self._design.training)
+    def data(self) -> pd.DataFrame | None:
+        """The training data as the classifier was given it; None for a model that came fitted."""
+        return decode(self._source.training) if isinstance(self._source, _Trial) else None
 
     @property
     def test_data(self) -> pd.DataFrame | None:
         """The separate test data, under the training data's header."""
-        return None if self._design.test is None else decode(self._design.test)
+        return None if self._test is None else decode(self._test)
+
+    @cached_property
+    def _test(self) -> Table | None:
+        separate = not isinstance(self._source, _Trial) or self._source.design.test_frame is not None
+        return self._table.take(self._folds[0].test.rows) if separate else None
 
     @cached_property
     def command(self) -> str | None:
@@ -95,23 +149,7 @@ class Evaluation(Scored):
         It names the user's ARFF files if Weka would read them as we did. Otherwise it names ``data.arff`` and
         ``test.arff``, which are ``data`` and ``test_data`` written out.
         """
-        design = self._design
-        if design.resampling.weka_options is None:
-            return None
-        tables = [design.training] if design.test is None else [design.training, design.test]
-        paths = self._paths[: len(tables)]
-        as_given = all(map(self._is_file_of, paths, tables, (self._dataset.frame, design.test_frame)))
-        return weka_command(
-            self._learner.on_weka(),
-            design.training,
-            paths if as_given else ("data.arff", "test.arff")[: len(tables)],
-            design.resampling.weka_options,
-        )
-
-    def _is_file_of(self, path: Path | None, table: Table, frame: pd.DataFrame | None) -> bool:
-        if path is None or frame is None or path.suffix != ".arff":
-            return False
-        return self.target in frame and encode(frame, self.target).digest == table.digest
+        return self._source.command(self._test) if isinstance(self._source, _Trial) else None
 
     @cached_property
     def _pooled(self) -> Pooled:
@@ -119,7 +157,7 @@ class Evaluation(Scored):
 
     @property
     def _labels(self) -> list[Any]:
-        return self._design.table.header.target_attribute.values
+        return self._table.header.target_attribute.values
 
     def __repr__(self) -> str:
         shown = ("accuracy", "tpr_macro", "auc_macro") if self._labels else ("correlation", "mae", "rmse")
@@ -136,7 +174,12 @@ def evaluate(
     split: float | None = None,
     preserve_order: bool = False,
     test: Data = None,
+    cv: Any = None,
+    rolling: int | None = None,
+    order_by: str | int | None = None,
     filters: Any = (),
+    tune: dict[str, Any] | None = None,
+    costs: Any = None,
     task: Task | None = None,
     group: str | int | None = None,
     keep_identifiers: bool | None = None,
@@ -148,19 +191,25 @@ def evaluate(
     """Test a classifier by cross-validation, a percentage split or separate test data.
 
     Args:
-        classifier: A Weka spec such as ``"Bagging -I 25 -W J48 -- -C 0.1"``, the wrapper's ``Classifier``, or a
-            scikit-learn estimator.
+        classifier: A Weka spec such as ``"Bagging -I 25 -W J48 -- -C 0.1"``, the wrapper's ``Classifier``, a
+            scikit-learn estimator or ``Tuned``. A model from ``train`` or ``load_model`` is scored as it is.
         data: A frame, a path or the wrapper's ``Instances``.
         target: A column's name, or its number counted from 1. The last column unless given.
-        folds: The folds of the cross-validation; 10 unless ``split`` or ``test`` is given.
+        folds: The folds of the cross-validation; 10 unless another way to test is given.
         seed: Shuffles the rows, as Weka's ``-s`` does. A classifier's own seed is its ``-S`` option.
         split: The percentage of rows to train on, such as 66.
         preserve_order: Split without shuffling.
         test: Data to test on. Its columns and labels are matched by name.
+        cv: Your own splits: the name of a column of fold names, a scikit-learn splitter, or pairs of positions.
+        rolling: This many splits in time order, each tested on a model of all the rows before it.
+        order_by: The column of times for ``rolling``. The order of the rows unless given.
+        tune: Options to choose inside each training fold, as for ``Tuned``.
+        costs: ``{actual: {predicted: cost}}``, a matrix or the path of Weka's ``.cost`` file.
+            Any other mistake costs 1. They add the scores ``total_cost`` and ``average_cost``.
         filters: Weka filters, fitted on the training rows of each fold.
         task: ``"classification"`` or ``"regression"``, where the target allows both.
         group: A column whose rows stay together in one fold.
-        keep_identifiers: Let the model see columns that only count or name the rows.
+        keep_identifiers: Whether the model sees columns that only count or name the rows.
         engine: With ``"ports"``, an exact port fits the classifier if it has one.
         jobs: Folds to fit at once; all cores unless given. The numbers do not depend on it.
         read: Options of ``wekabench.read``, for paths.
@@ -169,18 +218,36 @@ def evaluate(
     >>> round(evaluate("J48", wekabench.bundled("iris")).summary["accuracy"], 2)
     0.96
     """
-    learner, dataset = learner_and_dataset(
-        learner_for(classifier, filters, engine=engine),
-        data,
-        read,
-        target,
-        task=task,
-        group=group,
-        keep_identifiers=keep_identifiers,
-    )
+    costs, ways = as_costs(costs), dict[str, Any](folds=folds, split=split, cv=cv, rolling=rolling)
+    if isinstance(classifier, TrainedModel):
+        given = ways | {"test": test, "filters": filters or None, "tune": tune, "group": group}
+        for name in (name for name, value in given.items() if value is not None):
+            raise UsageError(f"A fitted model is scored on all of the data as it is, so {name} does not apply.")
+        if target is not None and str(target) != classifier.target:
+            raise UsageError(f"The model predicts {classifier.target!r}, not {target!r}.")
+        return _rescored(classifier, as_frame(data, read), costs)
     test_frame = None if test is None else as_frame(test, read)
-    design = design_test(dataset, learner.needs, folds, seed, split, preserve_order, test_frame)
-    learner.check(design.training)
-    results = run_fits(design.table, [Fit(learner, fold) for fold in design.resampling.all_folds()], jobs, progress)
+    testing = Testing(**ways, test=test_frame, preserve_order=preserve_order, order_by=order_by, seed=seed)
+    roles = {"task": task, "group": group, "keep_identifiers": keep_identifiers}
+    learner = learner_for(classifier, filters, costs, engine, tune)
+    learner, dataset = learner_and_dataset(learner, data, read, target, testing, **roles)
+    design = Design(dataset, learner.needs, testing)
     train_path, test_path = (Path(given) if is_path(given) else None for given in (data, test))
-    return Evaluation(learner, dataset, design, results, (train_path, test_path))
+    trial, table = _Trial(learner, design, (train_path, test_path)), design.table(learner.needs)
+    matrix = cost_matrix(costs, table.header.labels) if costs else None
+    learner.check(trial.training)
+    results = run_fits(table, [Fit(learner, fold) for fold in design.resampling.all_folds()], jobs, progress)
+    index, method = (dataset.frame if test_frame is None else test_frame).index, design.resampling.description
+    return Evaluation(learner.spec, method, dataset.left_out(learner.needs), trial, table, index, results, matrix)
+
+
+def _rescored(model: TrainedModel, frame: pd.DataFrame, costs: Costs) -> Evaluation:
+    """As in Weka, there are no relative errors: they need the training data."""
+    header = model._known_header
+    table = scored_rows(frame, header)
+    predicted, moved = model._model.answer(conform(frame, header, quiet=True, hide_target=True))
+    predicted = np.pad(predicted, [(0, 0), (0, len(table.header.labels) - len(header.labels))])
+    found = Predictions(np.arange(len(table)), table.y, table.weights, predicted, predicted[0] * np.nan, moved)
+    fold = FoldResult(found, model._model.members, 0, 0, chosen=model._model.chosen)
+    matrix = cost_matrix(costs, table.header.labels) if costs else None
+    return Evaluation(model.spec, "new data", model.left_out, model, table, frame.index, [fold], matrix)

@@ -34,9 +34,14 @@ def run(data: Any = None, **options: Any) -> Results:
         target, task, group, keep_identifiers, read: As in ``evaluate``, for every dataset.
         noise: Percentages of the training values to corrupt. Every cell runs at each, and without noise.
         noise_in: The columns that noise changes: ``"all"`` unless ``"target"`` or ``"features"`` is given.
-        costs: The cost of each mistake, as ``{actual: {predicted: cost}}``; any other costs 1. They give the scores
+        costs: The cost of each mistake, as ``{actual: {predicted: cost}}``; any other costs 1. A matrix
+            or the path of a ``.cost`` file will do too. They give the scores
             ``total_cost`` and ``average_cost``, and are what CostSensitiveClassifier learns by.
         folds, repeats, seed: 10, 1 and 1 unless given. Repeats use the Experimenter's folds.
+        cv, split, preserve_order, rolling, order_by: Other splits in place of folds, as in ``evaluate``.
+        test: Test data in place of folds: one for each dataset, in their order or in a dict by their names.
+        tune: Options to choose inside each training fold, as for ``Tuned``. They are each classifier's, unless the
+            path starts with the name of a scheme or filter, as ``"Bagging.I"`` does.
         engine: With ``"ports"``, each cell that has an exact port is fitted by it, and the others by Weka.
         time_limit: Seconds for one fold. A cell that needs longer gets the status ``timeout``.
         jobs: Folds to fit at once; all cores unless given.

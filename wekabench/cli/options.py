@@ -53,3 +53,28 @@ Engine = Annotated[
     Literal["weka", "ports"] | None,
     typer.Option(help="With ports, an exact port fits whatever has one. [default: weka]"),
 ]
+Cv = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="Test each value of this column in turn, such as each site.")
+]
+Split = Annotated[float | None, typer.Option(metavar="PERCENT", help="Train on this share of the rows.")]
+PreserveOrder = Annotated[bool, typer.Option("--preserve-order", help="Split without shuffling.")]
+Rolling = Annotated[
+    int | None, typer.Option(metavar="N", help="Test on N periods in time order, each with a model of all before it.")
+]
+OrderBy = Annotated[str | None, typer.Option(metavar="COLUMN", help="The time for --rolling. [default: row order]")]
+Tune = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="OPTION=VALUES",
+        help="Choose an option inside the training rows, as in K=1,5,15, C=0.01..100:log or Bagging.I=10,50. "
+        "Repeat for more, and for score=NAME, folds=N, samples=N or seed=N.",
+    ),
+]
+Costs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--cost",
+        metavar="ACTUAL:PREDICTED=COST",
+        help="What a mistake costs, if not 1; repeat for more. Or a .cost file.",
+    ),
+]

@@ -24,10 +24,7 @@ Noise = Annotated[
 NoiseIn = Annotated[
     Literal["all", "target", "features"] | None, typer.Option(help="The columns that noise changes. [default: all]")
 ]
-Costs = Annotated[
-    list[str] | None,
-    typer.Option("--cost", metavar="ACTUAL:PREDICTED=COST", help="What a mistake costs, if not 1. Repeat for more."),
-]
+Tests = Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Test on this file. Repeat for each dataset.")]
 
 
 @dataclass
@@ -44,8 +41,15 @@ class _Flags:
     read: ReadOption = None
     noise: Noise = None
     noise_in: NoiseIn = None
-    costs: Costs = None
+    costs: options.Costs = None
     folds: options.Folds = None
+    cv: options.Cv = None
+    split: options.Split = None
+    preserve_order: options.PreserveOrder = False
+    test: Tests = None
+    rolling: options.Rolling = None
+    order_by: options.OrderBy = None
+    tune: options.Tune = None
     repeats: options.Repeats = None
     seed: options.Seed = None
     engine: options.Engine = None
@@ -57,8 +61,14 @@ class _Flags:
     def keywords(self) -> dict[str, Any]:
         """As the arguments of ``wekabench.run``."""
         from wekabench.learners.costs import read_costs
+        from wekabench.learners.search import read_tune
 
-        parsed = {"data": self.data, "read": read_options(self.read), "costs": read_costs(self.costs or ())}
+        parsed: dict[str, Any] = {
+            "data": self.data,
+            "read": read_options(self.read),
+            "costs": read_costs(self.costs or ()),
+        }
+        parsed |= {"tune": read_tune(self.tune or ()), "test": self.test, "preserve_order": self.preserve_order}
         return vars(self) | {name: value or None for name, value in parsed.items()}
 
 

@@ -125,6 +125,8 @@ class Wrapper(Learner):
     """A learner that does something around another, and is otherwise like it."""
 
     base: Learner
+    #: Whether filters and ensembles that are put around it go around its base instead.
+    STAYS_OUTSIDE: ClassVar[bool] = False
 
     @property
     @abstractmethod

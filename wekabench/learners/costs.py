@@ -1,12 +1,15 @@
 """The costs of mistakes, given by label, and Weka's CostSensitiveClassifier on them."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
 
 import numpy as np
 
+from wekabench.data.frames import label_text
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError, suggest
 from wekabench.learners.base import Learner, Model
@@ -18,9 +21,12 @@ Costs = Mapping[str, Mapping[str, float]]
 
 
 def read_costs(texts: Iterable[str]) -> dict[str, dict[str, float]]:
-    """From ``ACTUAL:PREDICTED=COST``, as on the command line."""
+    """From ``ACTUAL:PREDICTED=COST`` or the path of a cost file, as on the command line."""
     costs: dict[str, dict[str, float]] = {}
     for text in texts:
+        if "=" not in text and (text.lower().endswith(".cost") or Path(text).is_file()):
+            costs |= as_costs(text)
+            continue
         pair, _, number = text.rpartition("=")
         try:
             (actual, predicted), cost = pair.split(":"), float(number)
@@ -35,6 +41,45 @@ def read_costs(texts: Iterable[str]) -> dict[str, dict[str, float]]:
     return costs
 
 
+def as_costs(given: Any) -> dict[str, dict[str, float]]:
+    """From dicts by label, a frame with actual classes down, a square matrix, or the path of Weka's ``.cost`` file.
+
+    A matrix has no labels, so its classes are called ``#1``, ``#2`` and so on, in the data's order.
+    """
+    if given is None:
+        return {}
+    rows: Any = _cost_file(Path(given)) if isinstance(given, str | Path) else given
+    try:
+        rows = rows.to_dict("index") if hasattr(rows, "columns") else rows
+        if not isinstance(rows, Mapping):
+            names = [f"#{n + 1}" for n in range(len(rows))]
+            rows = {name: dict(zip(names, row, strict=True)) for name, row in zip(names, rows, strict=True)}
+        costs = {label_text(a): {label_text(p): float(cost) for p, cost in row.items()} for a, row in rows.items()}
+    except (TypeError, ValueError, AttributeError):
+        raise UsageError("costs: give {actual: {predicted: cost}}, a square matrix or a .cost file.") from None
+    if not all(0 <= cost < math.inf for row in costs.values() for cost in row.values()):
+        raise UsageError("costs: each must be a finite number of 0 or more.")
+    return costs
+
+
+def _cost_file(path: Path) -> list[list[float]]:
+    """A matrix under a line with its size, or in Matlab's form: ``[0 5; 1 0]``."""
+    if not path.is_file():
+        raise UsageError(f"The cost file {path} does not exist.")
+    text = re.sub(r"%.*", "", path.read_text("utf-8-sig", "replace")).strip()
+    lines = text.strip("[]").split(";") if text.startswith("[") else text.splitlines()
+    try:
+        rows = [list(map(float, line.replace(",", " ").split())) for line in lines if line.strip()]
+        size = [len(rows)] * 2 if text.startswith("[") else rows.pop(0)
+    except (ValueError, IndexError):
+        rows, size = [], []
+    if size != [len(rows)] * 2 or {len(row) for row in rows} != {len(rows)}:
+        raise UsageError(
+            f"{path} is no cost file: it needs a line with its rows and columns, then a square of numbers."
+        )
+    return rows
+
+
 def cost_texts(costs: Costs) -> list[str]:
     return [f"{actual}:{said}={float(cost)!r}" for actual, row in costs.items() for said, cost in row.items()]
 
@@ -43,6 +88,10 @@ def cost_matrix(costs: Costs, labels: Sequence[str]) -> Floats:
     """Actual classes down and predicted ones across, in the order of ``labels``."""
     if not labels:
         raise UsageError("Costs are given by class, so they cannot apply to a regression.")
+    if costs.keys().isdisjoint(labels) and list(costs) == [f"#{n + 1}" for n in range(len(costs))]:
+        if len(costs) != len(labels):
+            raise UsageError(f"The cost matrix is for {len(costs)} classes, and the data has {len(labels)}.")
+        labels = list(costs)
     matrix = 1 - np.eye(len(labels))
     for actual, row in costs.items():
         for predicted, cost in row.items():

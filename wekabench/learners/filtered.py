@@ -39,6 +39,8 @@ def resolve_filters(filters: Any) -> tuple[Spec, ...]:
 def with_filters(learner: Learner, filters: Any) -> Learner:
     if not (specs := resolve_filters(filters)):
         return learner
+    if isinstance(learner, Wrapper) and learner.STAYS_OUTSIDE:
+        return replace(learner, base=with_filters(learner.base, specs))
     return (
         Filtered(learner.base, specs + learner.filters) if isinstance(learner, Filtered) else Filtered(learner, specs)
     )

@@ -1,12 +1,11 @@
 """From what a user names to a learner: a classifier, and an ensemble around it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any, get_args
 
 from wekabench.errors import UsageError, suggest
-from wekabench.learners.base import Engine, Learner
+from wekabench.learners.base import Engine, Learner, Wrapper
 from wekabench.learners.combiners import Blending, weka_combiner
 from wekabench.learners.committees import AdaBoosting, Arcing, CrossValidatedCommittee
 from wekabench.learners.compatibility import check_bases, joint_needs
@@ -14,8 +13,11 @@ from wekabench.learners.costs import Costs, CostSensitiveClassifier
 from wekabench.learners.filtered import with_filters
 from wekabench.learners.flags import Flag, FlaggedWrapper, read_flags
 from wekabench.learners.noise import Noise
+from wekabench.learners.paths import main_name, part_names, with_values
 from wekabench.learners.sampling import SAMPLERS, SMOTE, WekaSampling
 from wekabench.learners.scheme import Scheme
+from wekabench.learners.search import Search, Tuned
+from wekabench.learners.tuning import Tuning
 from wekabench.measures.names import NONE
 from wekabench.spec import Spec
 from wekabench.weka.registry import candidates
@@ -44,26 +46,60 @@ def ensemble_name(spec: Spec) -> str:
     return _NAMES.get(spec.short_name.lower().replace("-", ""), spec.short_name)
 
 
-def learner_for(classifier: Any, filters: Any = (), costs: Costs | None = None, engine: Engine = "weka") -> Learner:
-    """A learner from a spec, the wrapper's ``Classifier`` or a scikit-learn estimator, behind any filters.
+def learner_for(
+    classifier: Any,
+    filters: Any = (),
+    costs: Costs | None = None,
+    engine: Engine = "weka",
+    tune: Mapping[str, Any] | None = None,
+) -> Learner:
+    """A learner from a spec, the wrapper's ``Classifier``, a scikit-learn estimator or ``Tuned``, behind any filters.
 
-    ``costs`` serve a CostSensitiveClassifier that has none of its own.
+    ``costs`` serve a CostSensitiveClassifier or a tuning that has none of its own.
     """
     if engine not in get_args(Engine):
         raise UsageError(f"The engine is weka or ports, not {engine!r}.")
-    if is_estimator(classifier):
+    if isinstance(classifier, Tuned):
+        base = with_filters(learner_for(classifier.classifier, classifier.filters, costs, engine), filters)
+        learner = tuned(base, replace(classifier.search, costs=classifier.search.costs or costs or {}))
+    else:
+        whole = is_estimator(classifier) or isinstance(classifier, Learner)
+        learner = with_filters(_assembled([classifier] if whole else as_spec(classifier).chain, costs, engine), filters)
+    return tuned(learner, Search.of(tune, costs)) if tune else learner
+
+
+def _assembled(steps: Sequence[Any], costs: Costs | None, engine: Engine) -> Learner:
+    """From the outside in: filters and wrappers, then the classifier."""
+    *before, learner = steps
+    if is_estimator(learner):
         from wekabench.learners.estimator import Estimator
 
-        classifier = Estimator(classifier)
-    if not isinstance(classifier, Learner):
-        *steps, last = as_spec(classifier).chain
-
-        def behind(learner: Learner, step: Spec) -> Learner:
+        learner = Estimator(learner)
+    found: Learner = learner if isinstance(learner, Learner) else _innermost(learner, costs, engine)
+    for step in reversed(before):
+        if step.name.lower() == "tuned":
+            found = tuned(found, Search.parse(step, costs))
+        else:
             ours = "." not in step.name and _is_ours(step)
-            return in_ensemble(step, learner, costs) if ours else with_filters(learner, step)
+            found = in_ensemble(step, found, costs) if ours else with_filters(found, step)
+    return found
 
-        classifier = reduce(behind, reversed(steps), _innermost(last, costs, engine))
-    return with_filters(classifier, filters)
+
+def tuned(learner: Learner, search: Search, main: str | None = None, later: Sequence[str] = ()) -> Learner:
+    """With some options tuned as well. A path that names no part of the learner is an option of ``main``.
+
+    ``later`` names the parts that are yet to be put in.
+    """
+    if not search.dimensions and not isinstance(learner, Tuning):
+        return learner
+    base = learner.base if isinstance(learner, Tuning) else learner
+    search = search.within([*part_names(base), *later], main or main_name(base))
+    search = learner.search.joined(search) if isinstance(learner, Tuning) else search
+    return Tuning(base, search, _varied)
+
+
+def _varied(learner: Learner, values: dict[str, Any]) -> Learner:
+    return _assembled(with_values(learner, values), None, "ports" if "ports" in learner.engine else "weka")
 
 
 def _innermost(spec: Spec, costs: Costs | None, engine: Engine) -> Learner:
@@ -93,6 +129,8 @@ def in_ensemble(spec: Spec, base: Learner, costs: Costs | None = None) -> Learne
     name = ensemble_name(spec)
     if name == NONE:
         return base
+    if isinstance(base, Wrapper) and base.STAYS_OUTSIDE:
+        return replace(base, base=in_ensemble(spec, base.base, costs))
     if name in COMBINERS:
         return combined(spec, [base])
     if not _is_ours(spec):

@@ -1,7 +1,6 @@
 """Weka's folds and splits: the same rows, in the same order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
@@ -47,16 +46,6 @@ class Resampling(ABC):
 
     def all_folds(self, repeat: int = 0) -> list[Fold]:
         return [self.fold(repeat, index) for index in range(self.folds)]
-
-
-class GivenFolds(Resampling):
-    def __init__(self, folds: Sequence[Fold], description: str, weka_options: list[str] | None = None) -> None:
-        self._folds, self.folds, self.description, self.weka_options = folds, len(folds), description, weka_options
-        parts = (rows.astype("<i8").tobytes() for fold in folds for rows in (fold.train, fold.test))
-        self.identity = [sha256(b"".join(sha256(part).digest() for part in parts)).hexdigest()]
-
-    def fold(self, repeat: int, index: int) -> Fold:
-        return self._folds[index]
 
 
 class CrossValidation(Resampling):

@@ -1,14 +1,16 @@
 """From the arguments of ``run`` to a plan."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
 from wekabench.data.bundled import DEFAULT_STUDY
-from wekabench.data.frames import label_text
+from wekabench.data.files import stem
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner
+from wekabench.learners.costs import as_costs
 from wekabench.learners.registry import is_estimator
+from wekabench.learners.search import Tuned
 from wekabench.study.command import repeat_command
 from wekabench.study.definition import DatasetEntry, Study, define, read_study
 from wekabench.study.inputs import as_frame, is_path, target_of
@@ -17,7 +19,8 @@ from wekabench.study.plan import Plan
 from wekabench.weka.specs import as_spec
 
 _OF_DATASETS = ("target", "task", "group", "keep_identifiers", "read")
-_PLAIN = ("noise_in", "folds", "repeats", "seed", "engine")
+_PLAIN = ("noise_in", "folds", "repeats", "seed", "engine", "split", "preserve_order", "rolling", "order_by", "tune")
+_WAYS = {"folds", "cv", "split", "rolling", "test"}
 
 
 class Variant:
@@ -46,7 +49,11 @@ def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) 
     datasets = [{"bundled": name} for name in DEFAULT_STUDY] if data is None else [_dataset(*pair) for pair in sources]
     written = read_study(study_files[0]) if study_files else {"datasets": datasets}
     declared, said = variant.defaults | written, written | _overrides(options, written)
-    study = define(fields := declared | said)
+    fields = declared | said
+    # A way of testing that the user chooses takes the place of the one that the file or the experiment has.
+    if chosen := {way for way in _WAYS if getattr(options, way) is not None} or _WAYS & written.keys():
+        fields = {name: value for name, value in fields.items() if name not in _WAYS - chosen}
+    study = define(fields)
     command = ""
     if all(name is None and is_path(path) for name, path in sources):
         start = [variant.name, *variant.words, *(path for _, path in sources), "--out", options.out or "results"]
@@ -64,13 +71,26 @@ def _overrides(options: StudyOptions, declared: dict[str, Any]) -> dict[str, Any
         **dict.fromkeys(("classifiers", "ensembles"), lambda schemes: [_entry(*pair) for pair in _named(schemes)]),
         "filters": lambda filters: [_text(spec) for spec in each_of(filters)],
         "noise": each_of,
-        "costs": _by_label,
+        "costs": as_costs,
+        "cv": lambda cv: list(cv) if isinstance(cv, Iterator) else cv,
     }
     return {
-        "datasets": [{**dict(entry), **for_all} for entry in declared["datasets"]],
+        "datasets": [{**dict(entry), **for_all, **test} for entry, test in _tests(declared["datasets"], options.test)],
         "limits": {**declared.get("limits", {}), **limits, **({"jobs": None} if options.jobs == -1 else {})},
         **{name: read(given[name]) for name, read in read_as.items() if name in given},
     }
+
+
+def _tests(entries: list[Any], tests: Any) -> list[tuple[Any, dict[str, Any]]]:
+    """Each dataset with its test data, which are given in the same order or by the datasets' names."""
+    if not (given := _named(tests)):
+        return [(entry, {}) for entry in entries]
+    names = [one.get("name") or one.get("bundled") or stem(one.get("path") or "") for one in map(dict, entries)]
+    by_name = dict(given)
+    if len(given) != len(entries) or (None not in by_name and by_name.keys() != set(names)):
+        raise UsageError(f"Give test data for each of the {len(entries)} datasets, in their order or by their names.")
+    found = [test for _, test in given] if None in by_name else [by_name[name] for name in names]
+    return [(entry, {"test": test}) for entry, test in zip(entries, found, strict=True)]
 
 
 def _named(things: Any) -> list[tuple[str | None, Any]]:
@@ -87,12 +107,6 @@ def each_of(things: Any) -> list[Any]:
     return [thing for _, thing in _named(things)]
 
 
-def _by_label(costs: Any) -> Any:
-    """Costs from a frame with actual classes down, or from dicts, under labels that may be numbers or booleans."""
-    rows = costs.to_dict("index") if hasattr(costs, "columns") else costs
-    return {label_text(label): _by_label(row) for label, row in rows.items()} if isinstance(rows, Mapping) else rows
-
-
 def _dataset(name: str | None, source: Any) -> Any:
     if isinstance(source, Mapping | DatasetEntry):
         return {**dict(source), **({"name": name} if name else {})}
@@ -106,6 +120,9 @@ def _text(scheme: Any) -> str:
 
 
 def _entry(name: str | None, scheme: Any) -> Any:
+    if isinstance(scheme, Tuned):
+        filters, search = [_text(spec) for spec in each_of(scheme.filters)], scheme.search
+        return {**_entry(name, scheme.classifier), **({"filters": filters} if filters else {}), "tune": search.fields}
     if isinstance(scheme, Mapping):
         return {"name": name, **scheme}
     return {"name": name, **({"estimator": scheme} if is_estimator(scheme) else {"spec": _text(scheme)})}

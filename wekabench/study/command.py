@@ -1,6 +1,7 @@
 """The shell command that repeats a study."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from wekabench.learners.command import shell_text
@@ -13,9 +14,14 @@ _FLAGS = {"classifiers": "classifier", "ensembles": "ensemble", "filters": "filt
 def repeat_command(start: Sequence[object], declared: Study, study: Study) -> str:
     """``start`` gives the ``declared`` study, and options make ``study`` of it. Empty if only Python can."""
     named = study.model_fields_set - declared.model_fields_set
-    changed = {name: value for name, value in study if name in named or value != getattr(declared, name)}
-    for entry, before in zip(changed.pop("datasets", ()), declared.datasets, strict=False):
-        changed |= {name: value for name, value in entry if value != getattr(before, name)}
+    said = {
+        name: getattr(study, name) for name in type(study).model_fields if name in study.model_fields_set - {"datasets"}
+    }
+    changed = {name: value for name, value in said.items() if name in named or value != getattr(declared, name)}
+    changed["test"] = []
+    for entry, before in zip(study.datasets, declared.datasets, strict=True):
+        changed |= {name: value for name, value in entry if name != "test" and value != getattr(before, name)}
+        changed["test"] += [entry.test] * (entry.test is not before.test)
     if changed.pop("limits", declared.limits).seconds != declared.limits.seconds:
         changed["time_limit"] = study.limits.seconds
     words = [word for name, value in changed.items() for word in _words(name, value)]
@@ -26,7 +32,7 @@ def _words(name: str, value: Any) -> Iterator[object]:
     """None stands for what has no spelling."""
     flag = f"--{_FLAGS.get(name, name).replace('_', '-')}"
     if isinstance(value, bool):
-        yield flag if value else flag.replace("keep", "drop")
+        yield from [flag] if value else ["--drop-identifiers"] * (name == "keep_identifiers")
         return
     if name in ("classifiers", "ensembles"):
         value = [one.spec if one.model_dump(exclude_defaults=True).keys() == {"spec"} else None for one in value] or [
@@ -34,10 +40,17 @@ def _words(name: str, value: Any) -> Iterator[object]:
         ]
     elif name == "costs":
         value = [text if text.count(":") == 1 else None for text in cost_texts(value)]
+    elif name == "tune":
+        value = [
+            f"{k}={','.join(map(str, v)) if isinstance(v, list | tuple) else v}"
+            if isinstance(v, str | int | list | tuple)
+            else None
+            for k, v in value.items()
+        ]
     elif name == "read":
         value = [f"{option}={one}" for option, setting in value.items() for one in _read_values(option, setting)]
     for one in value if isinstance(value, list) else [value]:
-        yield from (flag, one)
+        yield from (flag, one if isinstance(one, str | int | float | Path) else None)
 
 
 def _read_values(option: str, setting: Any) -> list[Any]:

@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from wekabench.data.dataset import Task
 from wekabench.errors import UsageError, suggest
 from wekabench.learners.base import Engine
+from wekabench.learners.costs import as_costs
 from wekabench.learners.noise import NoiseIn
 from wekabench.study.records import Keep
 from wekabench.study.steps import ColumnRef, RecipeStep, Strict
@@ -28,7 +29,10 @@ FOR_REGRESSION = {
 MOST_CELLS = 100_000
 
 Grid = dict[str, Annotated[list[bool | int | float | str], Field(min_length=1)]]
-CostTable = dict[str, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]]
+_Costs = dict[str, dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]]
+CostTable = Annotated[_Costs, BeforeValidator(lambda costs: costs, json_schema_input_type=_Costs | str)]
+#: Beside the options, it may hold the search's own score, folds, samples and seed.
+Tune = dict[str, Any]
 
 
 class DatasetEntry(Strict):
@@ -46,6 +50,8 @@ class DatasetEntry(Strict):
     target: ColumnRef | None = None
     """A name, or a number counted from 1, after the recipe. The last column unless given."""
     task: Task | None = None
+    test: Annotated[Any, Field(json_schema_extra={"type": "string"})] = Field(default=None, exclude=True)
+    """A file to test on, in place of folds. Its columns and labels are matched by name."""
     group: ColumnRef | None = None
     """Rows that share a value of this column stay in one fold. The models do not see it."""
     keep_identifiers: bool | None = None
@@ -70,6 +76,8 @@ class ClassifierEntry(Strict):
     name: str | None = None
     sweep: Grid = {}
     """Options or parameters, each with its values. Every combination is a classifier."""
+    tune: Tune = {}
+    """Options, each with values or a range, to choose among inside each training fold."""
     filters: list[str] = []
     """Weka filters for this classifier alone, fitted on each training fold after the study's."""
 
@@ -88,6 +96,8 @@ class EnsembleEntry(Strict):
     name: str | None = None
     sweep: Grid = {}
     """Options, each with its values. A sweep of I fits only the largest ensemble."""
+    tune: Tune = {}
+    """Options, each with values or a range, to choose among inside each training fold."""
 
 
 class Limits(Strict):
@@ -123,8 +133,21 @@ class Study(Strict):
     noise_in: NoiseIn = "all"
     """The columns that noise changes."""
     costs: CostTable = {}
-    """By actual label, then predicted label, as in {sick = {healthy = 5}}. Any other mistake costs 1."""
+    """By actual label, then predicted label, as in {sick = {healthy = 5}}. Any other mistake costs 1.
+    It may also be the path of Weka's .cost file."""
     folds: int = Field(default=10, ge=2, strict=True)
+    cv: Annotated[Any, Field(json_schema_extra={"type": ["string", "object"]})] = Field(default=None, exclude=True)
+    """In place of folds: a column of fold names, or a table with a scikit-learn "splitter" class and its "params"."""
+    split: float | None = None
+    """In place of folds: the percentage of rows to train on."""
+    preserve_order: bool = False
+    """Split without shuffling."""
+    rolling: int | None = Field(default=None, ge=1, strict=True)
+    """In place of folds: this many splits in time order, each tested on a model of all the rows before it."""
+    order_by: ColumnRef | None = None
+    """The time of rolling splits. The order of the rows unless given."""
+    tune: Tune = {}
+    """Tuned in every cell. A path that starts with a scheme's name, as "Bagging.I" does, only where that scheme is."""
     repeats: int = Field(default=1, ge=1, le=10_000, strict=True)
     """Repeat r draws its folds with seed + r - 1, so that with seed 1 it is the Experimenter's run r."""
     seed: int = Field(default=1, ge=-(2**31), lt=2**31, strict=True)
@@ -155,6 +178,12 @@ def read_study(path: Path) -> dict[str, Any]:
         fields = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot read the study file {path}: {getattr(error, 'strerror', error)}.") from error
+    each_dataset = fields["datasets"] if isinstance(fields.get("datasets"), list) else []
+    for table in (fields, *(entry for entry in each_dataset if isinstance(entry, dict))):
+        if isinstance(table.get("costs"), str):
+            table["costs"] = as_costs(path.parent / table["costs"])
+        if table is not fields and isinstance(table.get("test"), str):
+            table["test"] = path.parent / Path(table["test"]).expanduser()
     study = define(fields, str(path))
     datasets = [
         entry.model_copy(update={"path": path.parent / entry.path.expanduser()}) if entry.path else entry

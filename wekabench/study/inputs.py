@@ -10,6 +10,7 @@ from wekabench.data.files import read
 from wekabench.data.frames import plain_frame
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner
+from wekabench.study.design import Testing
 from wekabench.weka.wrapper import from_instances
 
 #: A DataFrame, the path of a file that ``read`` takes, or python-weka-wrapper3's ``Instances``.
@@ -37,9 +38,16 @@ def target_of(data: Data, target: Any) -> Any:
 
 
 def learner_and_dataset(
-    learner: Learner, data: Data, read_options: dict[str, Any] | None, target: Any, **roles: Any
+    learner: Learner,
+    data: Data,
+    read_options: dict[str, Any] | None,
+    target: Any,
+    testing: Testing | None = None,
+    **roles: Any,
 ) -> tuple[Learner, Dataset]:
     """The data, and the learner made ready for it. ``roles`` are the other arguments of ``Dataset.of``."""
-    dataset = Dataset.of(as_frame(data, read_options), learner.needs.tasks, target=target_of(data, target), **roles)
+    frame = as_frame(data, read_options)
+    hidden = testing.hidden(frame) if testing else {}
+    dataset = Dataset.of(frame, learner.needs.tasks, target=target_of(data, target), hidden=hidden, **roles)
     dataset.require(learner.needs)
     return learner.for_data(dataset.table(learner.needs)), dataset

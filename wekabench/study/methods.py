@@ -11,6 +11,8 @@ from wekabench.learners.compatibility import check_bases
 from wekabench.learners.costs import Costs
 from wekabench.learners.filtered import resolve_filters, with_filters
 from wekabench.learners.noise import Noise
+from wekabench.learners.paths import names_in, part_names
+from wekabench.learners.search import Search
 from wekabench.study.definition import Study
 from wekabench.study.records import Cell
 from wekabench.study.sweeps import Choice
@@ -61,12 +63,24 @@ def make_methods(
     """The learners for a dataset with these costs. A mistake in a study file names its field."""
     with naming("filters" * from_file):
         shared = resolve_filters(study.filters)
-    bases = []
+    bases, everywhere = [], Search.of(study.tune, costs)
+    # What starts with the name of a scheme in the study is that scheme's. All else is each classifier's own.
+    texts = [
+        *(choice.value for choice in (*classifiers, *choices)),
+        *shared,
+        *(f for c in classifiers for f in c.filters),
+    ]
+    names = [name for text in texts for name in names_in(text)]
+    named, unnamed = everywhere.within(names, None), everywhere.without(names)
     for classifier in classifiers:
         with naming(classifier.field * from_file):
-            bases.append(
-                (registry.learner_for(classifier.value, (), costs, study.engine), resolve_filters(classifier.filters))
+            base, own = (
+                registry.learner_for(classifier.value, (), costs, study.engine),
+                resolve_filters(classifier.filters),
             )
+            for search in (Search.of(classifier.tune, costs), unnamed):
+                base = registry.tuned(base, search, later=[spec.short_name for spec in shared + own])
+            bases.append((base, own))
     together = {}
     for ensemble in choices:
         if registry.takes_all_classifiers(ensemble.value):
@@ -82,6 +96,11 @@ def make_methods(
                 )
                 if "ensembles" in study.model_fields_set:  # A default that does not suit costs only its own cells.
                     check_bases(learner)
+                learner = registry.tuned(
+                    learner, Search.of(ensemble.tune, costs), registry.ensemble_name(ensemble.value)
+                )
+                if named.dimensions:
+                    learner = registry.tuned(learner, named.within(part_names(learner), None))
             methods.append(Method(classifier, ensemble, learner))
     return [_noisy(method, level, study) for level in noise_levels(study) for method in methods]
 

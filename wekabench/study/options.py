@@ -9,7 +9,6 @@ from typing import Any, Self, TypeVar
 from wekabench.data.dataset import Task
 from wekabench.errors import UsageError, suggest
 from wekabench.learners.base import Engine
-from wekabench.learners.costs import Costs
 from wekabench.learners.noise import NoiseIn
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,8 +29,15 @@ class StudyOptions:
     read: dict[str, Any] | None = None
     noise: float | Sequence[float] | None = None
     noise_in: NoiseIn | None = None
-    costs: Costs | None = None
+    costs: Any = None
     folds: int | None = None
+    cv: Any = None
+    split: float | None = None
+    preserve_order: bool | None = None
+    test: Any = None
+    rolling: int | None = None
+    order_by: str | int | None = None
+    tune: dict[str, Any] | None = None
     repeats: int | None = None
     seed: int | None = None
     engine: Engine | None = None

@@ -14,17 +14,20 @@ from wekabench.data.table import Table
 from wekabench.errors import DataError, TimeLimit, UsageError
 from wekabench.learners.base import Learner
 from wekabench.learners.costs import cost_matrix
+from wekabench.learners.fingerprint import fingerprint
 from wekabench.learners.registry import is_estimator, learner_for
 from wekabench.measures.names import NONE
-from wekabench.resampling.folds import CrossValidation, Resampling
+from wekabench.resampling.folds import Resampling
 from wekabench.spec import Spec
-from wekabench.study.definition import FOR_REGRESSION, MOST_CELLS, Study
+from wekabench.study.definition import FOR_REGRESSION, MOST_CELLS, DatasetEntry, Study
+from wekabench.study.design import Design, Testing
+from wekabench.study.inputs import as_frame
 from wekabench.study.keys import cell_key, checksum, environment
 from wekabench.study.methods import Method, make_methods, naming, noise_levels
-from wekabench.study.recipe import apply_recipe
+from wekabench.study.recipe import apply_recipe, apply_to_test
 from wekabench.study.records import Cell, DatasetInfo, DesignInfo, Manifest
 from wekabench.study.sources import Source, find_sources
-from wekabench.study.sweeps import classifier_choices, ensemble_choices
+from wekabench.study.sweeps import classifier_choices, ensemble_choices, instance_of
 from wekabench.weka.jvm import java_version
 from wekabench.weka.requirements import file_checksums
 from wekabench.weka.settings import weka_identity
@@ -66,6 +69,10 @@ class Plan:
     def digest(self) -> str:
         return checksum(
             self.study.model_dump(exclude={"limits", "store"}),
+            [
+                self._cv if isinstance(self._cv, str | int | None) else fingerprint(self._cv),
+                "folds" in self.study.model_fields_set,
+            ],
             [self.study.store.members, *sorted(self._defaults)],
             [source.identity for source in self._sources],
             [[c.name, learner_for(c.value).identity] for c in self._classifiers if is_estimator(c.value)],
@@ -88,7 +95,7 @@ class Plan:
     def manifest(self) -> Manifest:
         study = self.study
         datasets, cells = tuple(info for info, _ in self._datasets), tuple(work.cell for work in self.work)
-        design = study.folds, study.repeats, study.seed
+        design = max(info.design.folds for info in datasets), study.repeats, study.seed
         return Manifest(study.name, self.digest, *design, datasets, cells, versions(), self._command, study.store)
 
     @cached_property
@@ -109,6 +116,23 @@ class Plan:
         )
         return make_methods(self.study, *choices, json.loads(costs), from_file=self._from_file)
 
+    @cached_property
+    def _cv(self) -> Any:
+        if not isinstance(cv := self.study.cv, dict):
+            return cv
+        if not {"splitter"} <= cv.keys() <= {"splitter", "params"}:
+            raise UsageError('cv: give a column\'s name, or a table with "splitter" and "params".')
+        return instance_of(cv["splitter"], cv.get("params", {}), "cv", "splitter", lambda c: hasattr(c, "get_n_splits"))
+
+    def _testing(self, entry: DatasetEntry) -> Testing:
+        fields = self.study.model_dump(include={"split", "preserve_order", "rolling", "order_by", "seed", "repeats"})
+        if entry.test is not None:  # The study's way of testing is for its other datasets.
+            test = apply_to_test(as_frame(entry.test, entry.read), entry.recipe, entry.target)
+            return Testing(test=test, repeats=self.study.repeats)
+        return Testing(
+            folds=self.study.folds if "folds" in self.study.model_fields_set else None, cv=self._cv, **fields
+        )
+
     def _dataset(self, source: Source) -> tuple[DatasetInfo, list[PlannedCell]]:
         entry, study = source.entry, self.study
         methods_for = partial(self._methods, json.dumps(costs := entry.costs or study.costs))
@@ -116,7 +140,9 @@ class Plan:
         possible = TASKS.intersection(*tasks) or TASKS
         with naming(str(source.path or source.name)):
             frame = apply_recipe(source.load(), entry.recipe, entry.target)
+            testing = self._testing(entry)
             roles = entry.model_dump(include={"target", "task", "group", "keep_identifiers"})
+            roles["hidden"] = testing.hidden(frame)
             try:
                 dataset = Dataset.of(frame, possible, **roles)
             except DataError:
@@ -126,20 +152,17 @@ class Plan:
             methods = methods_for(dataset.task)
             plain = [method.learner for method in methods if method.ensemble.name == NONE and not method.noise]
             methods = [replace(m, learner=m.learner.for_data(dataset.table(m.learner.needs))) for m in methods]
-            table = dataset.table(methods[0].learner.needs)
-            header = table.header
-            resampling = CrossValidation(
-                table.y, len(header.labels), study.folds, study.seed, table.groups, study.repeats
-            )
+            design = Design(dataset, methods[0].learner.needs, testing)
+            header = design.table(methods[0].learner.needs).header
             # A sweep or noise changes nothing that a check looks at, so one learner stands for its siblings.
             families = {(m.classifier, m.ensemble.field): m for m in methods if not m.noise}
             for method in families.values():
                 learner = method.learner
                 if method.ensemble.name == NONE or dataset.task in learner.needs.tasks:
                     with suppress(TimeLimit):  # Then its folds will run into the limit too, and be marked.
-                        check = partial(learner.check, dataset.table(learner.needs))
+                        check = partial(learner.check, design.training(learner.needs))
                         interruptible(check, seconds=study.limits.seconds)
-            work = [_planned(source.name, dataset, resampling, method) for method in methods]
+            work = [_planned(source.name, design, method) for method in methods]
             matrix = cost_matrix(costs, header.labels).tolist() if costs else None
         info = DatasetInfo(
             name=source.name,
@@ -152,15 +175,15 @@ class Plan:
             left_out={name: why for learner in plain for name, why in dataset.left_out(learner.needs).items()},
             group=dataset.group,
             costs=matrix,
-            design=DesignInfo.of(resampling),
+            design=DesignInfo.of(design.resampling),
         )
         return info, work
 
 
-def _planned(name: str, dataset: Dataset, resampling: Resampling, method: Method) -> PlannedCell:
-    table = dataset.table(method.learner.needs)
-    key = cell_key(table, method.learner, resampling)
-    return PlannedCell(method.cell(name, key), method.learner, table, resampling, dataset.task)
+def _planned(name: str, design: Design, method: Method) -> PlannedCell:
+    table = design.table(method.learner.needs)
+    cell = method.cell(name, cell_key(table, method.learner, design.resampling))
+    return PlannedCell(cell, method.learner, table, design.resampling, design.dataset.task)
 
 
 def _check_tasks(cells: list[PlannedCell]) -> None:

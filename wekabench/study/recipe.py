@@ -41,6 +41,12 @@ def apply_recipe(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: Colu
     return frame
 
 
+def apply_to_test(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: ColumnRef | None) -> pd.DataFrame:
+    for name in _FITTED.intersection(name for step in recipe for name in step.model_fields_set):
+        raise UsageError(f"The recipe's step {name} would treat the test file differently; use the study's filters.")
+    return apply_recipe(frame, recipe, target)
+
+
 def _refuse_leak(spec: Spec) -> None:
     for part in spec.walk():
         learns = has(part, "supervision") and part.short_name not in ("ClassOrder", "StratifiedRemoveFolds")
@@ -179,3 +185,7 @@ _STEPS: dict[str, Any] = {
     "merge_rare": _merge_rare,
     "extract": _extract,
 }
+
+
+#: Steps whose effect depends on the rows that they meet.
+_FITTED = {"filter", "merge_rare", "positions", "number_rows", "first_rows"}

@@ -1,9 +1,10 @@
 """A study's classifiers and ensembles, with their sweeps spelled out. No Java is needed here."""
 
+import dataclasses
 import importlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +26,7 @@ class Choice:
     field: str
     sweep: Sweep | None = None
     filters: tuple[str, ...] = ()
+    tune: dict[str, Any] = dataclasses.field(default_factory=dict)
 
 
 def classifier_choices(study: Study) -> list[Choice]:
@@ -42,7 +44,7 @@ def _distinct(choices: list[Choice], role: str) -> list[Choice]:
     by_name: dict[str, Choice] = {}
     for choice in choices:
         first = by_name.setdefault(choice.name, choice)
-        if first.value != choice.value or first.filters != choice.filters:
+        if first.value != choice.value or first.filters != choice.filters or first.tune != choice.tune:
             raise UsageError(f"{choice.field}: two different {role}s are named {choice.name!r}; give one another name.")
     return list(by_name.values())
 
@@ -57,6 +59,7 @@ def _combinations(sweep: Grid, field: str) -> Iterator[dict[str, Any]]:
 def _choices(entry: ClassifierEntry | EnsembleEntry, field: str) -> Iterator[Choice]:
     filters = tuple(entry.filters) if isinstance(entry, ClassifierEntry) else ()
     prefix = "".join(f"{Spec.parse(spec).short_name} + " for spec in filters)
+    suffix = " (tuned)" * bool(entry.tune)
     for swept in _combinations(entry.sweep, field):
         value: Any
         if isinstance(entry, ClassifierEntry) and entry.spec is None:
@@ -72,8 +75,10 @@ def _choices(entry: ClassifierEntry | EnsembleEntry, field: str) -> Iterator[Cho
                 prefix + " ".join(shorten(text).split()) for text in (entry.spec, value if swept else entry.spec)
             )
         settings = " ".join(f"{option}={setting}" for option, setting in swept.items())
-        name = f"{entry.name} {settings}".strip() if entry.name else own
-        yield Choice(name, value, field, Sweep(entry.name or base, swept) if swept else None, filters)
+        name = f"{entry.name} {settings}".strip() if entry.name else own + suffix
+        yield Choice(
+            name, value, field, Sweep(entry.name or base + suffix, swept) if swept else None, filters, entry.tune
+        )
 
 
 def _describe(estimator: Any) -> str:
@@ -83,14 +88,22 @@ def _describe(estimator: Any) -> str:
 def _estimator(given: Any, params: dict[str, Any], field: str) -> Any:
     from sklearn.base import BaseEstimator, clone
 
+    if isinstance(given, str):
+        return instance_of(given, params, field, "estimator", lambda found: issubclass(found, BaseEstimator))
     try:
-        if not isinstance(given, str):
-            return clone(given).set_params(**params)
-        module, _, name = given.rpartition(".")
+        return clone(given).set_params(**params)
+    except (AttributeError, TypeError, ValueError) as error:
+        raise UsageError(f"{field}: {str(error).rstrip('.')}.") from error
+
+
+def instance_of(path: str, params: dict[str, Any], field: str, kind: str, is_one: Callable[[type], bool]) -> Any:
+    """An object of the scikit-learn class that a study file names."""
+    try:
+        module, _, name = path.rpartition(".")
         found = getattr(importlib.import_module(module), name)
         # A study file is data: it must not be able to call any function that it names.
-        if not (isinstance(found, type) and issubclass(found, BaseEstimator)):
-            raise TypeError(f"{given} is not a scikit-learn estimator class")
+        if not (isinstance(found, type) and is_one(found)):
+            raise TypeError(f"{path} is not a scikit-learn {kind} class")
         return found(**params)
     except (ImportError, AttributeError, TypeError, ValueError) as error:
         raise UsageError(f"{field}: {str(error).rstrip('.')}.") from error

@@ -23,6 +23,8 @@ _LINES = {
     "rmse": ("Root mean squared error", False),
     "rae": ("Relative absolute error", True),
     "rrse": ("Root relative squared error", True),
+    "total_cost": ("Total cost", False),
+    "average_cost": ("Average cost", False),
     "instances": ("Rows scored", False),
     "unclassified": ("Unclassified", False),
     "ignored": ("Rows with no class", False),
@@ -31,19 +33,27 @@ _LINES = {
 
 def evaluate(
     data: Annotated[Path, typer.Argument(help="The data file.")],
-    classifier: Annotated[str, typer.Option(metavar="SPEC", help="A Weka classifier, such as 'J48 -C 0.1'.")] = "J48",
+    classifier: Annotated[
+        str, typer.Option(metavar="SPEC", help="A Weka classifier, such as 'J48 -C 0.1', or the file of a saved model.")
+    ] = "J48",
     target: options.Target = None,
     folds: options.Folds = None,
     seed: options.Seed = None,
-    split: Annotated[float | None, typer.Option(metavar="PERCENT", help="Train on this share of the rows.")] = None,
-    preserve_order: Annotated[bool, typer.Option("--preserve-order", help="Split without shuffling.")] = False,
+    split: options.Split = None,
+    preserve_order: options.PreserveOrder = False,
+    cv: options.Cv = None,
+    rolling: options.Rolling = None,
+    order_by: options.OrderBy = None,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Test on this file.")] = None,
     filters: options.Filters = None,
+    tune: options.Tune = None,
+    costs: options.Costs = None,
     task: options.Task = None,
     group: options.Group = None,
     keep_identifiers: options.KeepIdentifiers = None,
     engine: options.Engine = None,
     read: ReadOption = None,
+    trust: options.Trust = False,
     jobs: options.Jobs = None,
     model: Annotated[bool, typer.Option(help="Print the model of all the training data; one more fit.")] = True,
     predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each row's prediction here.")] = None,
@@ -54,14 +64,18 @@ def evaluate(
 ) -> None:
     """Test one classifier, by cross-validation, a split or a test file, as Weka's Explorer does."""
     from wekabench.api import evaluation
+    from wekabench.api.training import load_model
     from wekabench.data.atomic import check_not_input
     from wekabench.data.files import write
+    from wekabench.learners.costs import read_costs
+    from wekabench.learners.search import read_tune
 
     saved = [save_data / name for name in ("data.arff", "test.arff")[: 2 if test else 1]] if save_data else []
     for output in filter(None, [predictions, *saved]):
         check_not_input(output, (data, test))
+    is_model = classifier.lower().endswith((".model", ".model.gz")) and " -" not in classifier
     found = evaluation.evaluate(
-        classifier,
+        load_model(classifier, trust=trust) if is_model else classifier,
         data,
         target=target,
         folds=folds,
@@ -69,6 +83,11 @@ def evaluate(
         split=split,
         preserve_order=preserve_order,
         test=test,
+        cv=cv,
+        rolling=rolling,
+        order_by=order_by,
+        tune=read_tune(tune or ()) or None,
+        costs=read_costs(costs or ()),
         filters=filters or (),
         task=task,
         group=group,
@@ -83,12 +102,24 @@ def evaluate(
     if predictions:
         write(found.predictions.rename(index=lambda row: row + 1).reset_index(names="row"), predictions)
     for path, frame in zip(saved, (found.data, found.test_data), strict=False):
-        write(frame, path)  # type: ignore[arg-type]
+        if frame is not None:
+            write(frame, path)
     (_print_json if as_json else _print_text)(found, model)  # Last, since a pipe may close.
 
 
 def _print_json(found: "Evaluation", model: bool) -> None:
-    facts = ("spec", "target", "task", "method", "left_out", "summary", "members", "command", *["model"] * model)
+    facts = (
+        "spec",
+        "target",
+        "task",
+        "method",
+        "left_out",
+        "summary",
+        "members",
+        "chosen",
+        "command",
+        *["model"] * model,
+    )
     tables = {"per_class": found.per_class.reset_index(), "confusion": found.confusion.to_numpy()}
     print_json({**{name: getattr(found, name) for name in facts}, **tables})
 
@@ -115,6 +146,8 @@ def _print_text(found: "Evaluation", model: bool) -> None:
             table.loc[f"({mean} mean)"] = {name: found.summary[f"{name}_{mean}"] for name in PER_CLASS}
         print_frame(table.rename_axis(None), "By class", index=True)
         print_frame(found.confusion, "Confusion matrix", index=True)
+    if len(found.chosen.columns):
+        print_frame(found.chosen.reset_index(), "Chosen in each fold")
     if found.command:
         heading("The same in Weka")
         print(found.command)

@@ -12,7 +12,8 @@ from wekabench.data.table import Table
 from wekabench.errors import UsageError
 from wekabench.experiments.crosscheck.steps import Step, steps_to
 from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
-from wekabench.resampling.folds import Fold, GivenFolds
+from wekabench.resampling.folds import Fold
+from wekabench.resampling.own import GivenFolds
 from wekabench.spec import Spec, shorten
 from wekabench.study.definition import Study
 from wekabench.study.keys import checksum
@@ -71,7 +72,9 @@ def _scikit_folds(table: Table, folds: int) -> GivenFolds:
     stratifiable = np.unique(classes, return_counts=True)[1].max() >= folds
     kind = KFold if not stratifiable else StratifiedKFold if table.groups is None else StratifiedGroupKFold
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare classes.
-        return GivenFolds([Fold(*rows) for rows in kind(folds).split(classes, classes, table.groups)], kind.__name__)
+        return GivenFolds(
+            [Fold(*rows) for rows in kind(folds).split(classes, classes, table.groups)], len(table), kind.__name__
+        )
 
 
 def _second_seed(spec: Spec) -> Spec | None:
