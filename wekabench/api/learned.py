@@ -92,7 +92,7 @@ class Learned(ABC):
             raise DataError(f"The data has no column {header.target_attribute.name!r}, so errors cannot be counted.")
         return rules.counted_on(self._core.seen(conform(frame, header))).table()
 
-    def plot_tree(self, *, leaves: int = 100, depth: int | None = None, ax: "Axes | None" = None) -> "Axes":
+    def plot_tree(self, *, leaves: int = 100, depth: int = 20, ax: "Axes | None" = None) -> "Axes":
         """Draw a J48, REPTree, RandomTree, DecisionStump or M5P, from left to right.
 
         Args:

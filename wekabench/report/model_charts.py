@@ -58,7 +58,7 @@ class _Box:
 
 @styled()
 def plot_tree(
-    outline: Outline, title: str, *, leaves: int = 100, depth: int | None = None, ax: Axes | None = None
+    outline: Outline, title: str, *, leaves: int = 100, depth: int = 20, ax: Axes | None = None
 ) -> Axes:
     """Draw the branches with the most training rows, up to ``leaves`` lines and ``depth`` tests."""
     if not 1 <= leaves <= MOST_LEAVES:
@@ -85,13 +85,13 @@ def plot_tree(
     return ax
 
 
-def _opened(outline: Outline, leaves: int, depth: int | None) -> list[_Box]:
+def _opened(outline: Outline, leaves: int, depth: int) -> list[_Box]:
     """The boxes to draw, each before its children."""
     boxes, lines, weight = [_Box([outline.root])], 1, outline.tree.weight
     waiting = [(0.0, 0, 0)]
     while waiting:
         _, place, level = heapq.heappop(waiting)
-        children = _children(outline, boxes[place].nodes[0]) if depth is None or level < depth else []
+        children = _children(outline, boxes[place].nodes[0]) if level < depth else []
         if children and (lines + len(children) - 1 <= leaves or not place):
             boxes[place].children, lines = children, lines + len(children) - 1
             for child in children:

@@ -20,7 +20,7 @@ def show(
     model: saved_model.ModelFile,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the tree as .png, .svg or .pdf.")] = None,
     leaves: Annotated[int, typer.Option(metavar="N", help="The most leaves in that picture.")] = 100,
-    depth: Annotated[int | None, typer.Option(metavar="N", help="The most tests on a path in that picture.")] = None,
+    depth: Annotated[int, typer.Option(metavar="N", help="The most tests on a path in that picture.")] = 20,
     member: Annotated[int | None, typer.Option(metavar="N", help="Show this member of an ensemble.")] = None,
     explain: Annotated[Path | None, typer.Option(metavar="FILE", help="Explain these rows' predictions.")] = None,
     data: Annotated[
