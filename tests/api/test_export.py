@@ -227,3 +227,12 @@ def test_the_port_is_an_estimator_that_unpickles_without_java(tmp_path):
     code = "import pickle, sys; p, X = pickle.load(open('port', 'rb')); print(p.predict(X)[0], 'jpype' in sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert ran.stdout.strip() == f"{predicted[0]} False"
+
+
+def test_sparse_rows(tmp_path):
+    rows = wb.read(ARFF / "glass.arff")
+    rows = rows.astype(dict.fromkeys(rows.columns[:-1], pd.SparseDtype(float, 0.0)))
+    for spec in ("OneR", "Logistic -M 9", "NaiveBayes"):
+        model = wb.train(spec, rows, filters=["ReplaceMissingValues", "Standardize"])
+        np.testing.assert_allclose(exported(model, tmp_path)["predict_proba"](rows), answers(model, rows), atol=1e-9)
+        assert model.to_port().predict(rows).tolist() == model.predict(rows)["predicted"].tolist()

@@ -53,9 +53,11 @@ def test_a_members_picture_and_explanations(tmp_path):
     assert "the probability of the predicted class" in run("show", path, "--explain", IRIS)
 
 
-def test_rules_are_counted_on_given_data(tmp_path):
-    rules = json.loads(run("show", saved("OneR", tmp_path), "--data", IRIS, "--json"))["rules"]
-    assert [sum(rule[name] for rule in rules) for name in ("coverage", "errors")] == [150, 6]
+def test_rules_are_counted_on_the_training_rows_or_on_given_ones(tmp_path):
+    wb.write(wb.read(IRIS)[:50], tmp_path / "few.arff")
+    for options, expected in (([], [150, 6]), (["--data", tmp_path / "few.arff"], [50, 0])):
+        rules = json.loads(run("show", saved("OneR", tmp_path), *options, "--json"))["rules"]
+        assert [sum(rule[name] for rule in rules) for name in ("coverage", "errors")] == expected
 
 
 def test_export(tmp_path):

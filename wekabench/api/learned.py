@@ -17,7 +17,7 @@ from wekabench.analysis.learned.rules import Rules
 from wekabench.analysis.learned.terms import Traced
 from wekabench.data.frame_tables import decode_column
 from wekabench.data.matching import conform
-from wekabench.data.table import Header, Table
+from wekabench.data.table import Header
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Model
 from wekabench.learners.insides import Core
@@ -58,8 +58,8 @@ class Learned(ABC):
     """The part of ``TrainedModel`` that looks inside. Behind filters, all is in terms of the filtered columns."""
 
     _model: Model
-    #: Kept only for the schemes that do not count their own rows.
-    _training: Table | None
+    #: Each rule's coverage and errors in training, for the schemes that keep none.
+    _counts: list[list[float]] | None
 
     @property
     @abstractmethod
@@ -75,22 +75,19 @@ class Learned(ABC):
 
         ``rule`` is the conditions in words, and ``conditions`` has them exactly, as (column, comparison, value).
         ``coverage`` is the training rows' weight, and ``errors`` the part of it that ``predicted`` gets wrong; a
-        regression has ``rmse`` instead. A saved OneR or DecisionStump has not kept these: use ``rules_on``.
+        regression has ``rmse`` instead. A OneR or DecisionStump saved by Weka lacks these: use ``rules_on``.
 
         >>> wekabench.train("J48", wekabench.bundled("iris")).rules.loc[1, ["rule", "predicted", "coverage"]].tolist()
         ['petalwidth <= 0.6', 'Iris-setosa', 50.0]
         """
-        rules = self._rules or self._lacks("rules")
-        if self._training is not None and np.isnan(rules.weight).any():
-            rules = rules.counted_on(self._core.seen(self._training))
-        return rules.table()
+        return (self._rules or self._lacks("rules")).table(self._counts)
 
     def rules_on(self, data: Data, *, read: dict[str, Any] | None = None) -> pd.DataFrame:
         """``rules``, with coverage and errors counted on other rows. One that a gap spreads over a tree is left out."""
         rules, frame, header = self._rules or self._lacks("rules"), as_frame(data, read), self._known_header
         if header.target_attribute.name not in frame.columns.map(str):
             raise DataError(f"The data has no column {header.target_attribute.name!r}, so errors cannot be counted.")
-        return rules.counted_on(self._core.seen(conform(frame, header))).table()
+        return rules.table(rules.counts_on(self._core.seen(conform(frame, header))))
 
     def plot_tree(self, *, leaves: int = 100, depth: int = 20, ax: "Axes | None" = None) -> "Axes":
         """Draw a J48, REPTree, RandomTree, DecisionStump or M5P, from left to right.

@@ -15,7 +15,7 @@ from wekabench.data.matching import as_labels, conform, unknown_labels
 from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.base import Engine, Model
-from wekabench.learners.insides import Core, exported
+from wekabench.learners.insides import exported
 from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
 from wekabench.measures.predictions import decide
@@ -41,16 +41,18 @@ class TrainedModel(Learned):
     spec: str
     #: The columns that ``train`` kept from the model, each with the reason. It is empty in a loaded model.
     left_out: dict[str, str] = field(default_factory=dict)
-    _training: Table | None = None
+    _counts: list[list[float]] | None = None
 
     @classmethod
     def _of(cls, model: Model, training: Table, spec: str, left_out: dict[str, str]) -> "TrainedModel":
         """A model that has just been fitted. Two schemes do not count the rows that their rules cover, so we must."""
-        counts = Core.of(model, training.header).name not in ("OneR", "DecisionStump")
-        return cls(model, training.header, spec, left_out, None if counts else training)
+        made = cls(model, training.header, spec, left_out)
+        if made._core.name not in ("OneR", "DecisionStump") or made._rules is None:
+            return made
+        return replace(made, _counts=made._rules.counts_on(made._core.seen(training)).tolist())
 
     def _with(self, model: Model, spec: str) -> "TrainedModel":
-        return replace(self, _model=model, spec=spec, _training=None)
+        return replace(self, _model=model, spec=spec, _counts=None)
 
     @property
     def target(self) -> str:
@@ -97,7 +99,7 @@ class TrainedModel(Learned):
         compresses it. The second has ``CLASSES``, ``predict(rows)`` and ``predict_proba(rows)``, and takes the models
         that ``to_port`` takes. An existing model is replaced, whole or not at all. Any other existing file is refused.
         """
-        save_model(Path(path), self._model, self._known_header, self.spec)
+        save_model(Path(path), self._model, self._known_header, self.spec, self._counts)
 
     def to_port(self) -> "PortedClassifier | PortedRegressor":
         """This very model as a fitted scikit-learn estimator, which predicts and pickles without Java.
@@ -187,7 +189,8 @@ def load_model(
         task: ``"classification"`` or ``"regression"``, where that target allows both.
         trust: Load an estimator that holds Python code outside the allow-list, such as a class of your own.
     """
-    model = TrainedModel(*open_model(Path(path), trust=trust))
+    fitted, known, notes = open_model(Path(path), trust=trust)
+    model = TrainedModel(fitted, known, notes["spec"], _counts=notes.get("counts"))
     if model._header is not None or header is None:
         return model
     needs = needs_of(Spec.parse(model.spec))

@@ -64,28 +64,30 @@ def _is_ours(path: Path) -> bool:
     return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, _INDEX).exists()
 
 
-def save_model(path: Path, model: Model, header: Header, spec: str) -> None:
+def save_model(path: Path, model: Model, header: Header, spec: str, counts: Any = None) -> None:
+    """``counts`` are the coverage and errors of rules that keep none of their own."""
     check_destination(path)
+    notes = {"spec": spec} if counts is None else {"spec": spec, "counts": counts}
     if path.suffix == ".py":
         source.write_export(path, exported(model, header), header, spec)
     elif classifier := model.as_weka():
-        models.write_model(path, classifier, header, spec)
+        models.write_model(path, classifier, header, notes)
     else:
         with (
             replacing(path) as scratch,
             zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
             parts = {"header": _packed(header, archive), "model": _packed(model, archive)}
-            archive.writestr(_INDEX, json.dumps({"format": FORMAT, "spec": spec, **parts}))
+            archive.writestr(_INDEX, json.dumps({"format": FORMAT, **notes, **parts}))
 
 
-def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None, str]:
-    """The model, its training data's header if the file has it, and its spec."""
+def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None, dict[str, Any]]:
+    """The model, its training data's header if the file has it, and notes with its ``spec`` and any ``counts``."""
     if path.is_file() and source.is_export(path):
         raise DataError(f"{path} is an exported model, which Python imports; give the .model file that it came from.")
     if not _is_ours(path):
-        classifier, header, spec = models.read_model(path)
-        return WekaModel(classifier), header, spec
+        classifier, header, notes = models.read_model(path)
+        return WekaModel(classifier), header, notes
     try:
         with zipfile.ZipFile(path) as archive:
             index = json.loads(archive.read(_INDEX))
@@ -93,7 +95,8 @@ def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None
                 raise DataError(
                     f"{path} was saved in format {index['format']}; a newer wekabench is needed to read it."
                 )
-            return _unpacked(index["model"], archive, trust), _unpacked(index["header"], archive, trust), index["spec"]
+            model, header = (_unpacked(index[name], archive, trust) for name in ("model", "header"))
+            return model, header, {"spec": index["spec"], "counts": index.get("counts")}
     except DataError:
         raise
     except Exception as error:  # Damage may show as nearly anything.

@@ -57,9 +57,7 @@ class _Box:
 
 
 @styled()
-def plot_tree(
-    outline: Outline, title: str, *, leaves: int = 100, depth: int = 20, ax: Axes | None = None
-) -> Axes:
+def plot_tree(outline: Outline, title: str, *, leaves: int = 100, depth: int = 20, ax: Axes | None = None) -> Axes:
     """Draw the branches with the most training rows, up to ``leaves`` lines and ``depth`` tests."""
     if not 1 <= leaves <= MOST_LEAVES:
         raise UsageError(f"A picture can have 1 to {MOST_LEAVES:,} leaves, not {leaves}; the rules list them all.")
@@ -144,8 +142,8 @@ def _describe(outline: Outline, boxes: list[_Box]) -> None:
             box.text = f"rule {numbers[box.nodes[0]]}" if whole else ""
         else:
             box.text, strength = f"{answer[0]:.4g}", 0.05 + 0.5 * np.nan_to_num((answer[0] - low) / (high - low or 1))
-        box.text = f"{box.text}{'' if np.isnan(weight) else f' ({count})'}".strip()
-        box.text, box.folded = box.text if whole else f"… {size:,} leaves: {box.text}", not whole
+        box.text, box.folded = box.text if whole else f"… {size:,} leaves: {box.text}".removesuffix(": "), not whole
+        box.text += "" if np.isnan(weight) else f" ({count})"
         strength = max(strength * (1 if whole and weight != 0 else 0.35), 0.08)
         box.fill = tuple(1 - strength * (1 - np.array(to_rgb(PALETTE[hue % len(PALETTE)]))))
 

@@ -62,12 +62,12 @@ def is_model(path: Path) -> bool:
     return _contents(path, len(_STREAM_START)) is not None
 
 
-def write_model(path: Path, classifier: FittedClassifier, header: Header, spec: str) -> None:
+def write_model(path: Path, classifier: FittedClassifier, header: Header, notes: dict[str, Any]) -> None:
     given = header.target_attribute.given
     notes = {
         "format": _FORMAT,
         "weka": weka_identity()["weka"],
-        "spec": spec,
+        **notes,
         "classes": given if all(isinstance(label, str | int | float) for label in given) else [],
         "unused": [attribute.name for attribute in header.attributes if attribute.placeholder],
     }
@@ -82,8 +82,8 @@ def write_model(path: Path, classifier: FittedClassifier, header: Header, spec: 
         scratch.write_bytes(gzip.compress(data, 6, mtime=0) if path.suffix == ".gz" else data)
 
 
-def read_model(path: Path) -> tuple[FittedClassifier, Header | None, str]:
-    """The classifier, its training data's header if the file has it, and its spec."""
+def read_model(path: Path) -> tuple[FittedClassifier, Header | None, dict[str, Any]]:
+    """The classifier, its training data's header if the file has it, and notes that include its ``spec``."""
     if not path.is_file():
         raise DataError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}.")
     if (data := _contents(path)) is None:
@@ -104,7 +104,7 @@ def read_model(path: Path) -> tuple[FittedClassifier, Header | None, str]:
         if structure is None or isinstance(model, java(MAPPED)):
             structure = _kept_header(model)
         header = _annotated(read_header(structure.stringFreeStructure()), notes) if _is_header(structure) else None
-    return FittedClassifier(model), header, notes["spec"]
+    return FittedClassifier(model), header, notes
 
 
 def _contents(path: Path, size: int = -1) -> bytes | None:
@@ -130,7 +130,7 @@ def _notes(structure: Any, path: Path) -> dict[str, Any] | None:
         notes = json.loads(text)
         if notes["format"] > _FORMAT:
             raise UsageError(f"{path} was saved in format {notes['format']}; a newer wekabench is needed to read it.")
-        return {name: notes[name] for name in ("spec", "classes", "unused")}
+        return {name: notes[name] for name in ("spec", "classes", "unused")} | {"counts": notes.get("counts")}
     except (json.JSONDecodeError, KeyError, TypeError):
         raise DataError(f"{path} is damaged: the notes in its header cannot be read.") from None
 

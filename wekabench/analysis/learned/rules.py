@@ -1,6 +1,6 @@
 """Trees and rule learners as one kind of table."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
 from wekabench.data.table import Floats, Rows, Table
+from wekabench.ports.portable.blocks import dense_blocks
 from wekabench.ports.portable.linear import ModelTree
 from wekabench.ports.portable.rules import COMPARISONS, OneRule, RuleList
 
@@ -54,28 +55,29 @@ class Rules:
             paths[node] = " and ".join(filter(None, [paths[node], f"{condition[0]} is missing"]))
         return numbers[ends], [paths[node] or "always" for node in ends.tolist()]
 
-    def counted_on(self, table: Table) -> "Rules":
-        """With the weights and errors of some rows."""
-        values = table.values.toarray() if table.is_sparse else table.values
-        rules = self.fired(values)[0]
-        kept = np.flatnonzero((rules >= 0) & ~np.isnan(table.y))
-        table, rules = table.take(kept), rules[kept]
-        answers = self.answer[rules] if table.header.labels else self.traced.predict(values[kept])
-        wrong = answers.argmax(axis=1) != table.y if table.header.labels else (answers[:, 0] - table.y) ** 2
-        sums = [np.bincount(rules, weights, len(self.texts)) for weights in (table.weights, table.weights * wrong)]
-        weight, errors = np.array(sums, dtype=np.float64)
-        return replace(self, weight=weight, errors=errors)
+    def counts_on(self, table: Table) -> Floats:
+        """Two rows: each rule's weight and errors among the rows of a table."""
+        rules = np.concatenate([self.fired(block)[0] for block in dense_blocks(table.values)])
+        if table.header.labels:
+            wrong = self.answer.argmax(axis=1)[rules] != table.y
+        else:
+            wrong = (np.concatenate(list(map(self.traced.predict, dense_blocks(table.values))))[:, 0] - table.y) ** 2
+        kept = (rules >= 0) & ~np.isnan(table.y)
+        sums = (np.bincount(rules[kept], w[kept], len(self.texts)) for w in (table.weights, table.weights * wrong))
+        return np.array(list(sums), dtype=np.float64)
 
-    def table(self) -> pd.DataFrame:
+    def table(self, counts: Any = None) -> pd.DataFrame:
+        """With the model's own weights and errors, unless others are given."""
+        weight, errors = (self.weight, self.errors) if counts is None else np.array(counts, dtype=np.float64)
         columns: dict[str, Any] = {"rule": self.texts}
         if self.traced.header.labels:
             most = self.answer.max(axis=1)
             columns["predicted"] = self.traced.named(np.where(most > 0, self.answer.argmax(axis=1), -1))
-            columns |= {"probability": most, "coverage": self.weight, "errors": self.errors}
+            columns |= {"probability": most, "coverage": weight.copy(), "errors": errors.copy()}
         else:
-            columns["predicted"] = self.formulas() or self.answer[:, 0]
-            squared = np.maximum(self.errors, 0) / np.where(self.weight > 0, self.weight, np.nan)
-            columns |= {"coverage": self.weight, "rmse": np.sqrt(squared)}
+            columns["predicted"] = self.formulas() or self.answer[:, 0].copy()
+            squared = np.maximum(errors, 0) / np.where(weight > 0, weight, np.nan)
+            columns |= {"coverage": weight.copy(), "rmse": np.sqrt(squared)}
         columns["conditions"] = np.fromiter(self.conditions, object, len(self.texts))
         return frame(columns, pd.RangeIndex(1, len(self.texts) + 1, name="number"))
 

@@ -92,6 +92,7 @@ def _print(name: str, whole: "pd.DataFrame") -> None:
         table = table.drop(columns=["conditions", *(["column", "labels"] * (name == "coefficients"))], errors="ignore")
     # The longest text goes last, where it pushes nothing off the screen.
     last = [column for column in ("rule" if name == "rules" else "path", "largest parts") if column in table]
+    last += ["predicted"] if name == "rules" and "rmse" in table and table["predicted"].dtype.kind != "f" else []
     table = table.drop(columns=last).join(table[last])
     heading(name.capitalize() + (f" (the score is {whole.attrs['score']})" if "score" in whole.attrs else ""))
     columns = [_cells(str(title), column) for title, column in table.items()]

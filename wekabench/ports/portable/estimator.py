@@ -10,6 +10,7 @@ from wekabench.data.matching import conform
 from wekabench.data.table import Floats, Header
 from wekabench.errors import DataError, UsageError
 from wekabench.ports.portable.base import Predictor
+from wekabench.ports.portable.blocks import dense_blocks
 from wekabench.spec import shorten
 
 
@@ -34,11 +35,16 @@ class _Fitted(BaseEstimator):  # type: ignore[misc]
 
     def _answers(self, X: Any) -> Floats:
         if not isinstance(X, pd.DataFrame | dict):
-            X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+            X = (
+                X.toarray()
+                if hasattr(X, "toarray")
+                else np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
+            )
             if X.shape[1:] != (self.n_features_in_,):
                 raise DataError(f"X has the shape {X.shape}, but the model takes {self.n_features_in_} columns.")
             X = pd.DataFrame(X, columns=self.feature_names_in_)
-        return self.model.predict(conform(pd.DataFrame(X), self.header, hide_target=True).values)
+        values = conform(pd.DataFrame(X), self.header, hide_target=True).values
+        return np.concatenate([self.model.predict(block) for block in dense_blocks(values)])
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
