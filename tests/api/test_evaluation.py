@@ -178,7 +178,7 @@ def test_the_wrappers_objects_are_accepted(iris):
     ("spec", "options", "message"),
     [
         ("J49", {}, "did you mean J48"),
-        ("J48 -Z 3", {}, "Illegal options: -Z"),
+        ("J48 -Z 3", {}, "J48 has no option -Z"),
         ("Bagging -W Logistik", {}, "did you mean Logistic"),
         ("", {}, "empty"),
         ("J48", {"target": "klass"}, "did you mean class"),

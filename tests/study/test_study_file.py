@@ -68,7 +68,7 @@ def test_a_dry_run_shows_what_is_done_and_writes_nothing(study):
         ("folds = 3", "folds = ", r"Cannot read the study file .* line 3"),
         ("seconds = 60", "seconds = 0", r"limits\.seconds"),
         ('"OneR"', '"OneRR"', r"classifiers\[1\]: .*did you mean OneR"),
-        ("C = [", "Z = [", r"classifiers\[2\]: .*Illegal options: -Z"),
+        ("C = [", "Z = [", r"classifiers\[2\]: .*has no option -Z"),
         ("I = [2, 3]", "I = []", r"ensembles\[1\]\.sweep\.I"),
         ('["duration"]', '["durration"]', r"recipe step 1 \(drop\).*did you mean duration"),
         ("{ drop", "{ dorp", r"datasets\[1\]\.recipe\[1\]\.dorp"),

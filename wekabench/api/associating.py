@@ -6,17 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabench.api.exploring import Chain, Columns, table_of, without_target
+from wekabench.api.exploring import Chain, Columns, as_items, table_of, without_target
 from wekabench.data.dataset import target_name
 from wekabench.data.frames import DECLARED
-from wekabench.data.table import Attribute, Header, Table
+from wekabench.data.table import Header
 from wekabench.errors import UsageError
 from wekabench.study.inputs import Data, as_frame
 from wekabench.weka.associators import mine
 from wekabench.weka.filters import fit_filters
 from wekabench.weka.registry import has
-
-_YES_THEN_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("t", "f"), ("1", "0"), ("present", "absent")}
 
 
 def associate(
@@ -63,7 +61,7 @@ def associate(
     table = without_target(replace(table, header=Header(table.header.attributes, None)), list(left_out))
     if spec.short_name != "FilteredAssociator":  # Its own filter sees to the numbers.
         second_counts = spec.get("P") == "2" or spec.get("Z") is not None
-        table = _as_items(table, yes_second=second_counts and not frame.attrs.get(DECLARED))
+        table = as_items(table, yes_second=second_counts and not frame.attrs.get(DECLARED))
     elif spec.get("c") == "-1" and any(has(part, "supervision") for part in spec.walk()):
         spec = spec.set("c", len(table.header.attributes))
     if predicts:
@@ -84,27 +82,3 @@ def associate(
     )
     found.attrs["left_out"] = left_out
     return found
-
-
-def _as_items(table: Table, *, yes_second: bool) -> Table:
-    """Columns of 0 and 1 as labels. ``yes_second`` is for schemes to which a column's second label means yes."""
-    stored = table.values.tocoo() if table.is_sparse else None
-    cells = table.values if stored is None else stored.data
-    other = (cells != 0) & (cells != 1) & ~np.isnan(cells)
-    amounts = set((np.flatnonzero(other.any(axis=0)) if stored is None else stored.col[other]).tolist())
-    attributes, turned = list(table.header.attributes), []
-    for place, attribute in enumerate(attributes):
-        if attribute.kind == "numeric" and place not in amounts:
-            attributes[place] = Attribute(attribute.name, "nominal", ("0", "1"))
-        elif yes_second and stored is None and attribute.kind == "nominal":
-            # A table's labels are in the order in which they first appear, which means nothing.
-            labels = tuple(label.lower() for label in attribute.labels)
-            if labels in _YES_THEN_NO:
-                attributes[place] = Attribute(attribute.name, "nominal", attribute.labels[::-1])
-                turned.append(place)
-            elif len(labels) == 1 and any(labels[0] == no for _, no in _YES_THEN_NO):
-                attributes[place] = Attribute(attribute.name, "nominal", (*attribute.labels, "yes"))
-    values = table.values.copy() if turned else table.values
-    if turned:
-        values[:, turned] = 1 - values[:, turned]
-    return Table(Header(tuple(attributes), None), values, table.weights)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekabench.data.dataset import CLASSIFICATION, Dataset, Requirements, column_name
 from wekabench.data.frame_tables import names_of
-from wekabench.data.table import Header, Table
+from wekabench.data.table import Attribute, Header, Table
 from wekabench.errors import DataError
 from wekabench.learners.compatibility import joint_needs
 from wekabench.learners.filtered import resolve_filters
@@ -20,6 +20,7 @@ from wekabench.weka.specs import as_spec, resolve
 
 #: A column's name or its number from 1, or several.
 Columns = str | int | Iterable[str | int]
+_YES_THEN_NO = {("yes", "no"), ("y", "n"), ("true", "false"), ("t", "f"), ("1", "0"), ("present", "absent")}
 
 
 @dataclass(frozen=True)
@@ -71,3 +72,27 @@ def without_target(table: Table, also: Sequence[str] = ()) -> Table:
     if len(kept) == len(header.attributes):
         return table
     return replace(table, header=Header(header.attributes, None)).select(kept)
+
+
+def as_items(table: Table, *, yes_second: bool) -> Table:
+    """Columns of 0 and 1 as labels. ``yes_second`` is for schemes to which a column's second label means yes."""
+    stored = table.values.tocoo() if table.is_sparse else None
+    cells = table.values if stored is None else stored.data
+    other = (cells != 0) & (cells != 1) & ~np.isnan(cells)
+    amounts = set((np.flatnonzero(other.any(axis=0)) if stored is None else stored.col[other]).tolist())
+    attributes, turned = list(table.header.attributes), []
+    for place, attribute in enumerate(attributes):
+        if attribute.kind == "numeric" and place not in amounts:
+            attributes[place] = Attribute(attribute.name, "nominal", ("0", "1"))
+        elif yes_second and stored is None and attribute.kind == "nominal":
+            # A table's labels are in the order in which they first appear, which means nothing.
+            labels = tuple(label.lower() for label in attribute.labels)
+            if labels in _YES_THEN_NO:
+                attributes[place] = Attribute(attribute.name, "nominal", attribute.labels[::-1])
+                turned.append(place)
+            elif len(labels) == 1 and any(labels[0] == no for _, no in _YES_THEN_NO):
+                attributes[place] = Attribute(attribute.name, "nominal", (*attribute.labels, "yes"))
+    values = table.values.copy() if turned else table.values
+    if turned:
+        values[:, turned] = 1 - values[:, turned]
+    return Table(Header(tuple(attributes), None), values, table.weights)

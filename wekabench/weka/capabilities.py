@@ -9,6 +9,9 @@ import numpy as np
 from wekabench.data.table import Attribute, Table
 from wekabench.errors import DataError, WekaError
 from wekabench.spec import Spec
+from wekabench.weka.instances import to_java
+from wekabench.weka.registry import create
+from wekabench.weka.threads import interruptible
 from wekabench.wording import listed
 
 _NOMINAL = {"unary": 1, "binary": 2, "multi-valued nominal": 3, "empty nominal": 0}
@@ -19,6 +22,16 @@ _ADVICE = {
     "date": "make numbers with --filter DateToNumeric (filters= in Python)",
     "string": "make words with --filter StringToWordVector (filters= in Python)",
 }
+
+
+def able_to_take(names: list[str], table: Table) -> list[str]:
+    """Those of some classes that, with their default options, can take the table."""
+
+    def work() -> list[str]:
+        data = to_java(table)
+        return [name for name in names if create(name).getCapabilities().test(data)]
+
+    return interruptible(work)
 
 
 def _is(attribute: Attribute, kind: str) -> bool:

@@ -19,8 +19,17 @@ KINDS: dict[Kind, str] = {
     "clusterer": "clusterers.Clusterer",
     "associator": "associations.Associator",
 }
+_USES: dict[Kind, str] = {
+    "classifier": "wekabench evaluate --classifier (evaluate in Python)",
+    "filter": "--filter (filters= or apply_filters in Python)",
+    "evaluator": "wekabench select --evaluator (select_attributes in Python)",
+    "search": "wekabench select --search (search= of select_attributes in Python)",
+    "clusterer": "wekabench cluster --clusterer (cluster in Python)",
+    "associator": "wekabench associate --associator (associate in Python)",
+}
 #: The interfaces and classes that have each trait, as do all that derive from them.
 _TRAITS = {
+    "options": "core.OptionHandler",
     "seed": "core.Randomizable",
     "weights": "core.WeightedInstancesHandler",
     "base": "classifiers.SingleClassifierEnhancer clusterers.SingleClustererEnhancer "
@@ -57,6 +66,19 @@ def load(name: str) -> Any:
     return java(name).class_
 
 
+def create(name: str) -> Any:
+    """A new object of a class, with its default options."""
+    return load(name).getConstructor().newInstance()
+
+
+def spec_of(scheme: Any) -> Spec:
+    """The full spec of a Weka object, with every option that it reports."""
+    words = list(map(str, scheme.getOptions())) if isinstance(scheme, java("weka.core.OptionHandler")) else []
+    while words and not words[-1]:  # Older schemes pad their options.
+        words.pop()
+    return Spec.of([str(scheme.getClass().getName()), *words])
+
+
 def _named(name: str) -> list[str]:
     """The classes that a short or partial name may stand for, in any case."""
     ending = f".{name.lstrip('.')}".lower()
@@ -80,15 +102,62 @@ def works_on_rows(spec: Spec) -> bool:
 
 
 def candidates(name: str, kind: Kind) -> list[str]:
+    return _concrete(name, kind)
+
+
+def _concrete(name: str, trait: str) -> list[str]:
     is_abstract = java("java.lang.reflect.Modifier").isAbstract
-    return [full for full in _named(name) if _derives(full, kind) and not is_abstract(load(full).getModifiers())]
+    return [full for full in _named(name) if _derives(full, trait) and not is_abstract(load(full).getModifiers())]
 
 
+@cache
 def offered(kind: Kind) -> list[str]:
     """The full names of the schemes of a kind, add-ons' too."""
     package = f"weka.{KINDS[kind].partition('.')[0]}."
     every = (full for names in _classes().values() for full in names if full.startswith(package))
     return sorted(full for full in every if _OFFERED.fullmatch(full) and candidates(full, kind))
+
+
+def with_options(name: str) -> list[str]:
+    """The schemes of any kind that a name may stand for, or else the parts, such as kernels, that take options."""
+    of_a_kind = [full for kind in KINDS for full in candidates(name, kind)]
+    return list(dict.fromkeys(of_a_kind)) or [full for full in _concrete(name, "options") if ".gui." not in full]
+
+
+@cache
+def shortest(full: str) -> str:
+    """The shortest name that means only this class. A filter's package is given whole or not at all."""
+    parts = full.split(".")
+    lengths = (1, len(parts) - 2, len(parts) - 1)
+    return next((name for n in lengths if with_options(name := ".".join(parts[-n:])) == [full]), full)
+
+
+@cache
+def _add_ons() -> dict[str, str]:
+    """The official add-ons' classes, each with its package, from a list that comes with the wrapper."""
+    lines = settings.weka_jar().with_name("pkg_suggestions.csv").read_text("utf-8").split()
+    return {full: package for package, _, full in (line.partition(",") for line in lines)}
+
+
+def in_add_on(name: str) -> str | None:
+    """A sentence on where to get a class that only an add-on has."""
+    ending = f".{name.lstrip('.')}".lower()
+    if packages := sorted({package for full, package in _add_ons().items() if f".{full}".lower().endswith(ending)}):
+        return (
+            f"{name} is in Weka's add-on package {' or '.join(packages)}; download its zip or install it with Weka's "
+            "package manager, and load it with --packages (wekabench.configure(packages=...) in Python)."
+        )
+    return None
+
+
+def elsewhere(name: str, kind: Kind) -> str | None:
+    """A sentence for a name that is no scheme of this kind, but is one of another kind or an add-on's."""
+    for other in (other for other in KINDS if other != kind and candidates(name, other)):
+        this, that = (f"{'an' if word[0] in 'ae' else 'a'} {word}" for word in (other, kind))
+        return f"{name} is {this}, not {that}; use {_USES[other]}."
+    if kind == "filter" and name.rpartition(".")[2].lower() == "smote":
+        return f"{in_add_on(name) or ''} Ours needs no add-on: write the classifier as 'SMOTE | J48'.".lstrip()
+    return in_add_on(name)
 
 
 def class_name(name: str, kind: Kind) -> str:
@@ -97,6 +166,8 @@ def class_name(name: str, kind: Kind) -> str:
         choices = " or ".join(full.split(".", 2)[2] for full in found)
         raise UsageError(f"Weka has more than one {kind} named {name}; write {choices}.")
     if not found:
+        if sentence := elsewhere(name, kind):
+            raise UsageError(sentence)
         near = (full.rpartition(".")[2] for full in offered(kind))
         raise UsageError(f"Weka has no {kind} named {name!r}; {suggest(name.rpartition('.')[2], near)}")
     return found[0]

@@ -8,8 +8,10 @@ from typing import Any
 from wekabench.errors import UsageError, WekaError
 from wekabench.spec import Spec, shorten
 from wekabench.weka import registry
+from wekabench.weka.descriptions import options_of
 from wekabench.weka.jvm import java, translated
 from wekabench.weka.registry import Kind
+from wekabench.weka.registry import spec_of as spec_of
 from wekabench.weka.threads import interruptible
 
 _CLASS = re.compile(r"\bweka(\.[a-z]\w*)+\.[A-Z]\w+")
@@ -47,20 +49,12 @@ def _expand(spec: Spec, name: str) -> Spec:
 
 def build(spec: Spec) -> Any:
     """A new Weka object from a spec that ``resolve`` gave."""
-    scheme = registry.load(spec.name).getConstructor().newInstance()
+    scheme = registry.create(spec.name)
     remaining = java("java.lang.String")[:](spec.words)
     if isinstance(scheme, java("weka.core.OptionHandler")):
         scheme.setOptions(remaining)  # It blanks the options that it knows.
     java("weka.core.Utils").checkForRemainingOptions(remaining)
     return scheme
-
-
-def spec_of(scheme: Any) -> Spec:
-    """The full spec of a Weka object, with every option that it reports."""
-    words = list(map(str, scheme.getOptions())) if isinstance(scheme, java("weka.core.OptionHandler")) else []
-    while words and not words[-1]:  # Older schemes pad their options.
-        words.pop()
-    return Spec.of([str(scheme.getClass().getName()), *words])
 
 
 def dump(*objects: Any) -> bytes:
@@ -92,11 +86,14 @@ def resolve(scheme: Any, kind: Kind) -> Spec:
 
 @lru_cache(maxsize=1024)
 def _resolve(spec: Spec, kind: Kind) -> Spec:
+    expanded = None
     try:
         with translated():
             expanded = expand(spec, kind)
             scheme = build(expanded)
     except WekaError as error:
+        if expanded and "Illegal options" in str(error):
+            _refuse_unknown_options(expanded)
         raise UsageError(f"Weka refuses {shorten(spec)!r}: {error}") from error
     # A few schemes report their options with loss. Two different models must never share a full spec.
     try:
@@ -105,6 +102,34 @@ def _resolve(spec: Spec, kind: Kind) -> Spec:
             return reported if reported == expanded or dump(build(reported)) == dump(scheme) else expanded
     except WekaError:
         return expanded
+
+
+def _refuse_unknown_options(whole: Spec) -> None:
+    """Weka says only that some words are left over, and not whose they are or what would have been right."""
+    for spec in (part for part in whole.walk() if "." in part.name and registry.with_options(part.name)):
+        valid = _flags(spec)
+        if unknown := [(flag, value) for flag, value in spec.options if flag and flag not in valid]:
+            name, wrong, base = spec.short_name, unknown[0][0], _base_of(spec)
+            if base and all(flag in _flags(base) for flag, _ in unknown):
+                own = replace(spec, options=tuple(option for option in spec.options if option not in unknown))
+                mended = own.with_base(replace(base, options=(*base.options, *unknown)))
+                raise UsageError(
+                    f"-{wrong} is an option of {base.short_name}, not of {name}, and a base's options go last, "
+                    f"after --: write {shorten(mended)!r}."
+                )
+            takes = ", ".join(f"-{flag}" for flag in valid) or "none"
+            raise UsageError(f"{name} has no option -{wrong}; it takes {takes} (wekabench help {name} explains them).")
+
+
+def _flags(spec: Spec) -> list[str]:
+    return [described.option[1:] for described in options_of(spec.name)]
+
+
+def _base_of(spec: Spec) -> Spec | None:
+    if not registry.has(spec, "base"):
+        return None
+    usual = spec_of(build(Spec(spec.name))).child("W")
+    return spec.child("W") or (usual and Spec.of([usual.name, *spec.handed_on]))
 
 
 def with_option(spec: Spec, kind: Kind, path: str, value: object) -> Spec:
