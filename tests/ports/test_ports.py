@@ -12,13 +12,12 @@ from wekabench.data.frame_tables import encode
 from wekabench.experiments.crosscheck.steps import steps_to
 from wekabench.learners.estimator import Estimator
 from wekabench.learners.scheme import Scheme
-from wekabench.ports.trees import pessimistic_errors
 from wekabench.resampling.java_random import JavaRandom
 from wekabench.weka.jvm import java
 
 BAGS = {
-    "check_sample_weight_equivalence_on_dense_data": "Weka draws as many rows as there are, whatever their weights, "
-    "so a weight of 2 and a second copy give different bags."
+    "check_sample_weight_equivalence_on_dense_data": "Weka draws among the rows that there are, "
+    "so a weight of 2 and a second copy give different draws."
 }
 
 
@@ -30,6 +29,9 @@ BAGS = {
         (ports.Logistic(), {}),
         (ports.OneR(), {}),
         (ports.J48(), {}),
+        (ports.DecisionStump(), {}),
+        (ports.RandomTree(), BAGS),
+        (ports.REPTree(), BAGS),
         (ports.Encoder(), {}),
         (ports.AdaBoostM1(n_estimators=3), {}),
         (ports.RandomForest(n_estimators=3), BAGS),
@@ -63,7 +65,7 @@ def both(spec, table):
 )
 def test_probabilities_are_wekas(spec, dataset):
     frame = wb.read(ARFF / f"{dataset}.arff")
-    np.testing.assert_allclose(*both(spec, encode(frame, frame.columns[-1])), atol=1e-6)
+    np.testing.assert_allclose(*both(spec, encode(frame, frame.columns[-1])), rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize("spec", ["Logistic -R 5", "NaiveBayes", "Bagging -I 3 -W NaiveBayes"])
@@ -88,32 +90,13 @@ def test_small_data_full_of_ties_and_gaps(seed, spec):
     gaps[0] = False
     classes = np.r_[0, 0, 1, 1, 2, 2, random.integers(0, 3, rows - 6)]
     frame = frame.mask(gaps).assign(y=pd.Categorical.from_codes(classes, ["z", "a", "m"]))
-    np.testing.assert_allclose(*both(spec, encode(frame, "y")), atol=1e-6)
+    np.testing.assert_allclose(*both(spec, encode(frame, "y")), rtol=0, atol=1e-9)
 
 
 @given(st.integers(-(2**31), 2**31 - 1))
 def test_random_numbers_are_javas(seed):
     ours, theirs = JavaRandom.seeded(seed), java("java.util.Random")(seed)
     assert [*ours.doubles(3), *ours.doubles(2)] == [theirs.nextDouble() for _ in range(5)]
-
-
-@given(st.floats(1, 500), st.floats(0, 0.5), st.sampled_from([0.05, 0.25, 0.5]))
-def test_pruning_estimates_are_wekas(weight, share, confidence):
-    wrong = weight * share
-    added = java("weka.classifiers.trees.j48.Stats").addErrs(weight, wrong, confidence)
-    assert pessimistic_errors(np.array(weight), np.array(wrong), confidence) == pytest.approx(wrong + added, rel=1e-5)
-
-
-def test_pruning_brings_the_tree_nearer_to_j48():
-    table = encode(wb.read(ARFF / "breast-cancer.arff"), wb.read(ARFF / "breast-cancer.arff").columns[-1])
-    (weka, pruned), (_, unpruned) = ([found.argmax(axis=1) for found in both(s, table)] for s in ("J48", "J48 -U"))
-    assert (pruned == weka).mean() > (unpruned == weka).mean()
-
-
-def test_the_forest_tries_as_many_columns_as_wekas():
-    frame = wb.read(ARFF / "ionosphere.arff")
-    forest = ports.RandomForest(n_estimators=1).fit(frame.iloc[:, :-1], frame.iloc[:, -1])
-    assert forest.model_.max_features == 6
 
 
 def test_boosting_keeps_a_faultless_first_member_alone():
@@ -136,7 +119,9 @@ def test_labels_are_matched_by_name_and_an_unknown_one_is_missing():
     np.testing.assert_allclose(found[1:], [[3 / 7, 4 / 7]] * 2)
 
 
-@pytest.mark.parametrize("spec", ["NaiveBayes", "Logistic", "OneR", "J48", "RandomForest", "Bagging -W J48"])
+@pytest.mark.parametrize(
+    "spec", ["NaiveBayes", "Logistic", "OneR", "J48", "RandomForest", "RandomTree", "Bagging", "AdaBoostM1"]
+)
 def test_a_spec_as_the_explorer_writes_it_is_the_same_port(spec):
     port = ports.port_for(spec)
     assert Estimator(ports.port_for(Scheme.of(spec).spec)).spec == Estimator(port).spec
@@ -148,7 +133,10 @@ def test_a_spec_as_the_explorer_writes_it_is_the_same_port(spec):
     [
         ("SMO", "no port of 'SMO'"),
         ("NaiveBayes -K", "no option -K"),
-        ("Bagging", "default base"),
+        ("J48 -B", "no option -B"),
+        ("REPTree -I 1", "-I only at its default"),
+        ("Bagging -W SMO", "no port of 'SMO'"),
+        ("RandomForest -I 0", "out of range"),
         ("J48 -C x", "valid"),
     ],
 )

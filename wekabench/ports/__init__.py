@@ -1,22 +1,6 @@
-"""Weka's classifiers and ensembles as scikit-learn estimators that need no Java."""
+"""Weka's classifiers and ensembles as scikit-learn estimators that need no Java. ``__init__.pyi`` lists them."""
 
-from wekabench.ports.bayes import NaiveBayes
-from wekabench.ports.columns import Encoder
-from wekabench.ports.ensembles import AdaBoostM1, Bagging, BaggingRegressor
-from wekabench.ports.linear import Logistic
-from wekabench.ports.rules import OneR
-from wekabench.ports.specs import port_for
-from wekabench.ports.trees import J48, RandomForest
+import lazy_loader
 
-__all__ = [
-    "J48",
-    "AdaBoostM1",
-    "Bagging",
-    "BaggingRegressor",
-    "Encoder",
-    "Logistic",
-    "NaiveBayes",
-    "OneR",
-    "RandomForest",
-    "port_for",
-]
+# Names load on first use, so the parts of this package that do without scikit-learn do not pay for it.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,33 +4,28 @@ scikit-learn's ensembles turn a frame into an array, which loses its categories,
 """
 
 import copy
-import math
-from numbers import Integral
+from abc import abstractmethod
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin
+from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin, clone
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from wekabench.data.table import Floats, Rows
+from wekabench.errors import UsageError
 from wekabench.ports import introspection
-from wekabench.ports.base import OrderedClasses
+from wekabench.ports.base import ExactPort, OrderedClasses, seed_of
 from wekabench.ports.columns import Encoder, row_weights
 from wekabench.ports.parameters import check_parameters
-from wekabench.ports.sampling import draw_rows, total
+from wekabench.ports.portable import ensembles as forms
+from wekabench.ports.portable.base import Predictor, from_logarithms
+from wekabench.ports.recipes import Recipe
 from wekabench.ports.trees import J48
-from wekabench.resampling.java_random import JavaRandom
-
-#: Weka takes numbers this close for equal.
-_SMALL = 1e-6
-#: How often boosting draws again when a sample gives a faultless member.
-_DRAWS = 10
 
 
 class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -67,9 +62,7 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
         """The rows' weights, and the seed."""
         check_parameters(type(self).__name__, vars(self))
         check_consistent_length(X, y, groups)
-        whole = isinstance(self.random_state, Integral)
-        seed = self.random_state if whole else check_random_state(self.random_state).randint(2**31)
-        return row_weights(sample_weight, len(y)), int(seed)
+        return row_weights(sample_weight, len(y)), seed_of(self.random_state)
 
     def _member(self, X: Any, y: Any, groups: Any, seed: int, rows: Rows | None, weights: Floats | None = None) -> Any:
         units = None if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
@@ -88,6 +81,59 @@ class Ensemble(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
+class _Committee(Ensemble, ExactPort):
+    """Around an exact port it is one itself: the data is read and ranked once, and the members get Weka's seeds."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """If a member cross-validates, its folds keep each of ``groups``, and the copies of a row, on one side."""
+        if self._is_exact():
+            return super().fit(X, y, sample_weight)
+        self._fit_members(self._input(X, reset=True), self._read_classes(y), sample_weight, groups)
+        return self
+
+    def portable(self) -> Predictor:
+        check_is_fitted(self)
+        if not self._is_exact():
+            raise UsageError(f"{type(self._base).__name__} is no exact port, and so has no array form.")
+        return self._joined([member.portable() for member in self.estimators_])
+
+    def _is_exact(self) -> bool:
+        # A subclass of a port may fit or predict in its own way.
+        base = self._base
+        return isinstance(base, ExactPort) and type(base).__module__.startswith(f"{__package__}.") and base._is_exact()
+
+    def _recipe(self) -> Recipe:
+        own = super()._recipe()
+        parameters = {name: value for name, value in own.parameters.items() if name != "estimator"}
+        return replace(own, parameters=parameters, base=self._base._recipe())
+
+    def _target_position(self) -> int | None:
+        position: int | None = self._base._target_position()
+        return position
+
+    def _hold(self, form: Predictor) -> None:
+        assert isinstance(form, forms.Ensemble) and isinstance(form.members, list)
+        unfitted = clone(self._base)
+        self.estimators_ = [copy.copy(unfitted)._as_member(self, member) for member in form.members]
+
+    def _answer(self, values: Floats) -> Floats:
+        from wekabench.ports.exact.answers import predict
+
+        return predict(self.portable(), values)
+
+    def _distributions(self, X: Any) -> Floats:
+        return super()._distributions(X) if self._is_exact() else self._combined(self._input(X, reset=False))
+
+    @abstractmethod
+    def _joined(self, members: list[Predictor]) -> Predictor: ...
+
+    @abstractmethod
+    def _fit_members(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None: ...
+
+    @abstractmethod
+    def _combined(self, X: Any) -> Floats: ...
+
+
 class _Bags(Ensemble):
     def __init__(
         self, estimator: Any = None, *, n_estimators: int = 10, bag_percent: int = 100, random_state: Any = 1
@@ -97,18 +143,18 @@ class _Bags(Ensemble):
         self.bag_percent = bag_percent
         self.random_state = random_state
 
-    def _fit_bags(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
+    def _fit_members(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
+        from wekabench.ports.exact.committees import bags
+
         weights, seed = self._start(X, y, sample_weight, groups)
-        size = max(int(len(y) * (self.bag_percent / 100)), 1)
-        seeds = range(seed, seed + self.n_estimators)
-        self.estimators_ = [
-            self._member(X, y, groups, own, draw_rows(weights, size, JavaRandom.seeded(own))) for own in seeds
-        ]
-        return self
+        drawn = enumerate(bags(weights, self.n_estimators, self.bag_percent, seed))
+        self.estimators_ = [self._member(X, y, groups, seed + turn, rows) for turn, rows in drawn]
 
 
-class Bagging(OrderedClasses, _Bags):
+class Bagging(_Bags, _Committee):
     """Weka's Bagging (Breiman, 1996): the mean of the members' probabilities. The bags are Weka's, row for row.
+
+    A row's weight is its chance of being drawn.
 
     Args:
         estimator: The base classifier; ``J48()`` unless given. It gets frames as they are.
@@ -117,12 +163,12 @@ class Bagging(OrderedClasses, _Bags):
         random_state: Weka's ``-S``. Bag i is drawn with this plus i, so nearby seeds share most of their bags.
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """A row's weight is its chance of being drawn. A member's own inner folds keep each of ``groups`` whole."""
-        return self._fit_bags(self._input(X, reset=True), self._read_classes(y), sample_weight, groups)
+    _keeps_weightless = True
 
-    def _distributions(self, X: Any) -> Floats:
-        X = self._input(X, reset=False)
+    def _joined(self, members: list[Predictor]) -> Predictor:
+        return forms.Averaged(members)
+
+    def _combined(self, X: Any) -> Floats:
         summed: Any = sum(introspection.votes(member, X, self._labels) for member in self.estimators_)
         return np.asarray(summed / len(self.estimators_))
 
@@ -134,14 +180,15 @@ class BaggingRegressor(RegressorMixin, _Bags):  # type: ignore[misc]
         return make_pipeline(Encoder(), DecisionTreeRegressor())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        return self._fit_bags(self._input(X, reset=True), column_or_1d(y, warn=True), sample_weight, groups)
+        self._fit_members(self._input(X, reset=True), column_or_1d(y, warn=True), sample_weight, groups)
+        return self
 
     def predict(self, X: Any) -> Floats:
         X = self._input(X, reset=False)
         return np.asarray(np.mean([np.ravel(member.predict(X)) for member in self.estimators_], axis=0))
 
 
-class AdaBoostM1(OrderedClasses, Ensemble):
+class AdaBoostM1(_Committee):
     """Weka's AdaBoostM1 (Freund and Schapire, 1996).
 
     It stops at a member whose weighted error is 0 or at least one half, and keeps that member only if it is the
@@ -162,41 +209,42 @@ class AdaBoostM1(OrderedClasses, Ensemble):
         self.resample = resample
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        X, classes = self._input(X, reset=True), self._read_classes(y)
-        weights, seed = self._start(X, classes, sample_weight, groups)
-        resample, random = self.resample or not introspection.weight_keywords(self._base), JavaRandom.seeded(seed)
-        if resample:
-            weights = weights / total(weights)
-        self.estimators_, self.estimator_weights_ = [], []
-        for own in range(seed, seed + self.n_estimators):
-            for _ in range(_DRAWS if resample else 1):
-                rows = draw_rows(weights, len(weights), random) if resample else None
-                member = self._member(X, classes, groups, own, rows, None if resample else weights)
-                wrong = self._votes(member, X) != classes
-                error = total(weights * wrong) / total(weights)
-                if error >= _SMALL:
-                    break
-            if not _SMALL <= error <= 0.5 - _SMALL:
-                if not self.estimators_:
-                    self.estimators_, self.estimator_weights_ = [member], [1.0]
-                break
-            odds = (1 - error) / error
-            self.estimators_.append(member)
-            self.estimator_weights_.append(math.log(odds))
-            raised = np.where(wrong, weights * odds, weights)
-            weights = raised * total(weights) / total(raised)
-        return self
+    @property
+    def _keeps_weightless(self) -> bool:  # type: ignore[override]
+        return bool(self._resamples() or self._base._keeps_weightless)
+
+    def _resamples(self) -> bool:
+        return self.resample or not introspection.weight_keywords(self._base)
+
+    def _hold(self, form: Predictor) -> None:
+        assert isinstance(form, forms.Boosted)
+        super()._hold(form)
+        self.estimator_weights_: list[float] = form.weights.tolist()
+
+    def _joined(self, members: list[Predictor]) -> Predictor:
+        return forms.Boosted(members, np.array(self.estimator_weights_[: len(members)]))
+
+    def _fit_members(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
+        from wekabench.ports.exact.committees import boost
+
+        weights, seed = self._start(X, y, sample_weight, groups)
+        self.estimators_, self.estimator_weights_ = boost(
+            lambda turn, rows, weights: self._member(X, y, groups, seed + turn, rows, weights),
+            lambda member: (wrong := self._votes(member, X) != y, wrong),
+            weights,
+            self.n_estimators,
+            self._resamples(),
+            seed,
+        )
 
     def _votes(self, member: Any, X: Any) -> Rows:
         return np.asarray(introspection.votes(member, X, self._labels).argmax(axis=1))
 
-    def _distributions(self, X: Any) -> Floats:
-        X = self._input(X, reset=False)
+    def _combined(self, X: Any) -> Floats:
         if len(self.estimators_) == 1:
             return introspection.votes(self.estimators_[0], X, self._labels)
-        votes = sum(
+        votes: Any = sum(
             say * (self._votes(member, X)[:, None] == np.arange(len(self._labels)))
             for member, say in zip(self.estimators_, self.estimator_weights_, strict=False)
         )
-        return np.asarray(softmax(votes, axis=1))
+        return from_logarithms(votes)

@@ -57,4 +57,6 @@ class Logistic(Port):
 
     def _answer(self, values: Floats) -> Floats:
         standard = (self._coding.apply(values)[:, self._varying] - self._mean) / self._scale
-        return self._widened(self.model_.predict_proba(standard), self.model_.classes_)
+        answers = np.zeros((len(values), len(self._labels)))
+        answers[:, self.model_.classes_] = self.model_.predict_proba(standard)
+        return answers

@@ -28,22 +28,29 @@ _SWITCH: Limit = "True or False", lambda value: isinstance(value, bool | np.bool
 _AMOUNT: Limit = "a number from 0", lambda value: isinstance(value, Real) and 0 <= float(value) < np.inf
 _LIMITS: dict[str, Limit] = {
     "bag_percent": ("a whole number from 0 to 100", lambda value: isinstance(value, Integral) and value in range(101)),
+    "break_ties_randomly": _SWITCH,
+    "collapse": _SWITCH,
     "confidence": _or_none(("above 0 and at most 0.5", lambda v: isinstance(v, Real) and 0 < float(v) <= 0.5)),
     "estimator": _or_none(("an estimator", lambda value: hasattr(value, "fit") and hasattr(value, "predict"))),
+    "folds": _whole(2),
     "integrate": _SWITCH,
     "max_depth": _or_none(_whole(1)),
     "max_features": _or_none(_whole(1)),
     "max_iter": _whole(1),
+    "mdl_correction": _SWITCH,
     "min_bucket_size": _whole(1),
     "min_leaf_weight": _AMOUNT,
     "missing": _one_of("mean", "zero", "keep"),
     "n_estimators": _whole(1),
     "nominal": _one_of("indicators", "codes"),
+    "prune": _SWITCH,
     "random_state": _or_none(
         ("a whole number or a RandomState", lambda value: isinstance(value, Integral | np.random.RandomState))
     ),
     "resample": _SWITCH,
     "ridge": _AMOUNT,
+    "subtree_raising": _SWITCH,
+    "target_position": _or_none(_whole(0)),
 }
 
 

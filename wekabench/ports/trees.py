@@ -1,98 +1,94 @@
-"""Entropy trees. scikit-learn's split in two, so these come near Weka's and do not equal them."""
+"""Weka's decision trees. Each gives Weka's own probabilities, on labels, gaps and weights too."""
 
-import math
 from typing import Any
 
-import numpy as np
-from scipy.special import ndtri
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
-
-from wekabench.data.table import Floats, Rows
-from wekabench.ports.base import Port
-from wekabench.ports.columns import Coding
+from wekabench.ports.base import ExactPort
+from wekabench.ports.portable.ensembles import Ensemble
 
 
-def _leaf_share(weight: float, weights: Floats) -> float:
-    """Weka's smallest leaf is a weight, not a number of rows. The slack absorbs rounding."""
-    return min(weight * (1 - 1e-9) / float(weights.sum()), 0.5)
+class J48(ExactPort):
+    """Weka's J48, which is C4.5 (Quinlan, 1993).
 
-
-def pessimistic_errors(weight: Floats, wrong: Floats, confidence: float) -> Floats:
-    """The upper confidence limit of the errors at each leaf (Quinlan, 1993, chapter 4)."""
-    z = ndtri(1 - confidence)
-
-    def normal_limit(errors: Floats) -> Floats:
-        rate = np.minimum((errors + 0.5) / weight, 1)
-        spread = z * np.sqrt(rate * (1 - rate) / weight + (z / (2 * weight)) ** 2)
-        return np.asarray(weight * (rate + z * z / (2 * weight) + spread) / (1 + z * z / weight))
-
-    # The normal approximation is poor below one error, and the limit for none is known exactly.
-    spotless = weight * (1 - confidence ** (1 / weight))
-    return np.where(wrong < 1, spotless + wrong * (normal_limit(np.ones_like(wrong)) - spotless), normal_limit(wrong))
-
-
-class J48(Port):
-    """An entropy ``DecisionTreeClassifier`` with C4.5's error-based pruning (Quinlan, 1993).
-
-    It lacks J48's gain ratio, its branch for each label, its splitting of rows with missing values, and subtree
-    raising.
+    It splits by gain ratio, gives each label a branch, shares a row with a gap among the branches, and prunes by
+    estimated errors.
 
     Args:
         confidence: Weka's ``-C``; less prunes more. None is ``-U``, an unpruned tree.
-        min_leaf_weight: Weka's ``-M``.
-        random_state: Breaks ties between equally good splits.
+        min_leaf_weight: Weka's ``-M``: the weight that two branches of a split must each have.
+        subtree_raising: Whether pruning may put a node's largest branch in its place. False is ``-S``.
+        collapse: Whether subtrees that do not lower the training error go, even unpruned. False is ``-O``.
+        mdl_correction: Whether a column of numbers pays for its many possible cuts. False is ``-J``.
+        random_state: Has no effect, since nothing is left to chance.
+
+    >>> iris = wekabench.read(wekabench.bundled("iris"))
+    >>> J48().fit(iris.iloc[:, :4], iris["class"]).score(iris.iloc[:, :4], iris["class"])
+    0.98
     """
 
-    def __init__(self, *, confidence: float | None = 0.25, min_leaf_weight: float = 2, random_state: Any = 1) -> None:
+    def __init__(
+        self,
+        *,
+        confidence: float | None = 0.25,
+        min_leaf_weight: float = 2,
+        subtree_raising: bool = True,
+        collapse: bool = True,
+        mdl_correction: bool = True,
+        random_state: Any = 1,
+    ) -> None:
         self.confidence = confidence
         self.min_leaf_weight = min_leaf_weight
+        self.subtree_raising = subtree_raising
+        self.collapse = collapse
+        self.mdl_correction = mdl_correction
         self.random_state = random_state
 
-    def _learn(self, values: Floats, classes: Rows, weights: Floats) -> None:
-        self._coding = Coding.of(values, self._sizes, weights, "mean", "indicators")
-        self.model_ = DecisionTreeClassifier(
-            criterion="entropy",
-            min_weight_fraction_leaf=_leaf_share(self.min_leaf_weight, weights),
-            random_state=self.random_state,
-        ).fit(self._coding.apply(values), classes, sample_weight=weights)
-        tree = self.model_.tree_
-        self._shares = tree.value[:, 0][self._answering_nodes(tree)]
 
-    def _answering_nodes(self, tree: Any) -> list[int]:
-        """For each node, itself or the ancestor that pruning has made a leaf."""
-        answering = list(range(tree.node_count))
-        if self.confidence is None:
-            return answering
-        weight, left, right = tree.weighted_n_node_samples, tree.children_left, tree.children_right
-        errors = pessimistic_errors(weight, weight * (1 - tree.value[:, 0].max(axis=1)), self.confidence)
-        # Children are numbered after their parents.
-        inner, pruned = np.flatnonzero(left >= 0).tolist(), set()
-        for node in reversed(inner):
-            below = errors[left[node]] + errors[right[node]]
-            if errors[node] <= below + 0.1:  # C4.5 leans to the leaf by a tenth of an error.
-                pruned.add(node)
-            else:
-                errors[node] = below
-        for node in inner:
-            if answering[node] in pruned:
-                answering[left[node]] = answering[right[node]] = answering[node]
-        return answering
+class RandomTree(ExactPort):
+    """Weka's RandomTree: an unpruned tree that tries a few random columns at each node, by information gain.
 
-    def _answer(self, values: Floats) -> Floats:
-        return self._widened(self._shares[self.model_.apply(self._coding.apply(values))], self.model_.classes_)
+    Weka seeds it from ``random_state`` and from the text of one training row. So the order of the rows, the spelling
+    of the labels and the place of the class all change the tree.
+
+    Args:
+        max_features: Weka's ``-K``: the columns tried at a node; ``int(log2(columns)) + 1`` unless given. More are
+            tried until one has a gain.
+        max_depth: Weka's ``-depth``; no limit unless given.
+        min_leaf_weight: Weka's ``-M``: a node with under twice this weight is not split.
+        break_ties_randomly: Weka's ``-B``. Otherwise the first of equally good columns wins.
+        target_position: How many columns come before the class in the data that Weka gets; all, unless given.
+        random_state: Weka's ``-S``.
+    """
+
+    _keeps_weightless = True
+
+    def __init__(
+        self,
+        *,
+        max_features: int | None = None,
+        max_depth: int | None = None,
+        min_leaf_weight: float = 1,
+        break_ties_randomly: bool = False,
+        target_position: int | None = None,
+        random_state: Any = 1,
+    ) -> None:
+        self.max_features = max_features
+        self.max_depth = max_depth
+        self.min_leaf_weight = min_leaf_weight
+        self.break_ties_randomly = break_ties_randomly
+        self.target_position = target_position
+        self.random_state = random_state
 
 
-class RandomForest(Port):
-    """Weka's RandomForest (Breiman, 2001), on an entropy ``RandomForestClassifier``.
+class RandomForest(ExactPort):
+    """Weka's RandomForest (Breiman, 2001): bagged ``RandomTree``s, which explains the other arguments.
 
     Args:
         n_estimators: Weka's ``-I``.
-        max_features: Weka's ``-K``: the columns tried at a split; ``int(log2(columns)) + 1`` unless given. Where
-            labels have become indicators, the same share of those is tried.
-        max_depth: Weka's ``-depth``; no limit unless given.
-        random_state: Weka's ``-S``, though the random numbers are not Java's.
+        bag_percent: Weka's ``-P``.
+        random_state: Weka's ``-S``. Bag i is drawn with this plus i, so nearby seeds share most of their bags.
     """
+
+    _keeps_weightless = True
 
     def __init__(
         self,
@@ -100,24 +96,64 @@ class RandomForest(Port):
         n_estimators: int = 100,
         max_features: int | None = None,
         max_depth: int | None = None,
+        min_leaf_weight: float = 1,
+        bag_percent: int = 100,
+        break_ties_randomly: bool = False,
+        target_position: int | None = None,
         random_state: Any = 1,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_features = max_features
         self.max_depth = max_depth
+        self.min_leaf_weight = min_leaf_weight
+        self.bag_percent = bag_percent
+        self.break_ties_randomly = break_ties_randomly
+        self.target_position = target_position
         self.random_state = random_state
 
-    def _learn(self, values: Floats, classes: Rows, weights: Floats) -> None:
-        self._coding = Coding.of(values, self._sizes, weights, "mean", "indicators")
-        coded, columns = self._coding.apply(values), values.shape[1]
-        tried = min(self.max_features or int(math.log2(columns)) + 1, columns)
-        self.model_ = RandomForestClassifier(
-            self.n_estimators,
-            criterion="entropy",
-            max_features=round(tried * coded.shape[1] / columns),
-            max_depth=self.max_depth,
-            random_state=self.random_state,
-        ).fit(coded, classes, sample_weight=weights if np.ptp(weights) else None)
+    @property
+    def estimators_(self) -> list[RandomTree]:
+        """The fitted trees."""
+        from wekabench.ports.exact.answers import members_of
 
-    def _answer(self, values: Floats) -> Floats:
-        return self._widened(self.model_.predict_proba(self._coding.apply(values)), self.model_.classes_)
+        forest, shared = self.portable(), {name: getattr(self, name) for name in RandomTree._get_param_names()}
+        assert isinstance(forest, Ensemble)
+        return [RandomTree(**shared)._as_member(self, tree) for tree in members_of(forest)]
+
+
+class REPTree(ExactPort):
+    """Weka's REPTree, for classes: it grows by information gain, and prunes on rows that it has held out.
+
+    Args:
+        min_leaf_weight: Weka's ``-M``: the weight that two branches of a split must each have.
+        max_depth: Weka's ``-L``; no limit unless given.
+        folds: Weka's ``-N``: one in this many rows is held out.
+        prune: False is ``-P``, which grows on all rows.
+        random_state: Weka's ``-S``, which picks the held-out rows.
+    """
+
+    _keeps_weightless = True
+
+    def __init__(
+        self,
+        *,
+        min_leaf_weight: float = 2,
+        max_depth: int | None = None,
+        folds: int = 3,
+        prune: bool = True,
+        random_state: Any = 1,
+    ) -> None:
+        self.min_leaf_weight = min_leaf_weight
+        self.max_depth = max_depth
+        self.folds = folds
+        self.prune = prune
+        self.random_state = random_state
+
+
+class DecisionStump(ExactPort):
+    """Weka's DecisionStump: the one test that leaves the least entropy. Missing values have a branch of their own."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags

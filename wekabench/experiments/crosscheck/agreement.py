@@ -20,7 +20,7 @@ ALPHA = 0.05
 _KEY = ["dataset", "classifier"]
 _FIGURES = ["agreement", "differing", "predictions", "probability_gap", "weka_accuracy", "port_accuracy"]
 _FIGURES += ["accuracy_gap", "gap_low", "gap_high", "seed_agreement", "seed_probability_gap", "seed_accuracy_gap"]
-_CAUSES = [*_KEY, "step", "agreement", "gain", "accuracy_gap"]
+_CAUSES = [*_KEY, "step", "agreement", "gain", "accuracy_gap", "definition"]
 _DIFFERENCES = [*_KEY, "repeat", "row", "actual", "weka", "port", "weka_probability", "port_probability"]
 
 
@@ -126,7 +126,7 @@ def _steps(pair: "Pair", weka: _Answers, answers: dict[str, _Answers]) -> Iterat
     before = np.nan
     for step, name in zip(pair.steps, pair.step_cells, strict=True):
         figures = answers[name].against(weka) if name in answers else {"agreement": np.nan}
-        yield {"step": step.name, **figures, "gain": figures["agreement"] - before}
+        yield {"step": step.name, **figures, "gain": figures["agreement"] - before, "definition": step.definition}
         before = figures["agreement"]
 
 
@@ -148,5 +148,5 @@ def mean_causes(causes: pd.DataFrame) -> pd.DataFrame:
     # If some step failed everywhere, the others are still worth showing.
     kept = causes[whole | ~whole.groupby(causes["classifier"]).transform("any").astype(bool)]
     numbered = kept.assign(number=kept.groupby(_KEY).cumcount())
-    means = numbered.groupby(["classifier", "number", "step"], sort=False)[_CAUSES[3:]].mean()
-    return means.reset_index().drop(columns="number")
+    means = numbered.groupby(["classifier", "number", "step", "definition"], sort=False)[_CAUSES[3:-1]].mean()
+    return means.reset_index().reindex(columns=_CAUSES[1:])

@@ -40,7 +40,8 @@ class Crosscheck:
     #: ``probability_gap``, and ``accuracy_gap`` with its 95% interval (corrected resampled t) from ``gap_low`` to
     #: ``gap_high``. The ``seed_`` columns compare Weka with itself under another seed.
     summary: pd.DataFrame
-    #: A row for each dataset, classifier and ``step``: the ``agreement`` reached, and the step's ``gain``.
+    #: A row for each dataset, classifier and ``step``: the ``agreement`` reached, the step's ``gain``, and its
+    #: ``definition`` in plain words.
     causes: pd.DataFrame
     #: Each prediction that differs. ``row`` is a position in the data, from 0; each side's probability is that of
     #: its own answer.
@@ -96,7 +97,7 @@ def crosscheck(
         estimator: Your own classifier, to check in place of the built-in port. The specs may then be any.
         ensembles: Bagging or AdaBoostM1, with options, to check around each classifier as well.
         explain: Also go from scikit-learn's default estimator to the built-in port, one known difference at a time.
-            It takes up to six more cross-validations for each pair.
+            It takes up to twelve more cross-validations for each pair.
         min_agreement: The share, from 0 to 1, that each pair must reach on each dataset for ``passed`` to be true.
         out: A folder for the store, the tables, a chart and ``crosscheck.html``. Running again fits only what has
             changed.

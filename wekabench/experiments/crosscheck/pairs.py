@@ -10,7 +10,7 @@ from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
 
 from wekabench.data.table import Table
 from wekabench.errors import UsageError
-from wekabench.experiments.crosscheck.steps import Step, steps_to
+from wekabench.experiments.crosscheck.steps import DISTANT, FOLDS, Step, steps_to
 from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
 from wekabench.resampling.folds import Fold
 from wekabench.resampling.own import GivenFolds
@@ -47,8 +47,8 @@ class Pair:
         except UsageError as error:
             if estimator is None:
                 raise UsageError(f"{str(error).rstrip('.')}; check an estimator of your own against it.") from None
-            first, rest = Step("your estimator", estimator), []
-        steps = [first, replace(first, name="folds"), *rest] if explain else []
+            first, rest = Step("your estimator", "Your estimator, on scikit-learn's own folds.", estimator), []
+        steps = [first, replace(first, name="folds", definition=FOLDS), *rest] if explain else []
         return cls(shorten(spec), spec, port if estimator is None else estimator, second_seed, steps)
 
     def cell(self, role: str) -> str:
@@ -66,21 +66,20 @@ class Pair:
         return {self.cell(role): side for role, side in sides.items() if side is not None} | steps
 
 
-def _scikit_folds(table: Table, folds: int) -> GivenFolds:
+def _scikit_folds(table: Table, folds: int, repeats: int) -> GivenFolds:
     """The folds of ``cross_val_score(cv=folds)``: stratified, and not shuffled."""
     classes = np.nan_to_num(table.y, nan=-1)
     stratifiable = np.unique(classes, return_counts=True)[1].max() >= folds
     kind = KFold if not stratifiable else StratifiedKFold if table.groups is None else StratifiedGroupKFold
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # About rare classes.
-        return GivenFolds(
-            [Fold(*rows) for rows in kind(folds).split(classes, classes, table.groups)], len(table), kind.__name__
-        )
+        splits = [Fold(*rows) for rows in kind(folds).split(classes, classes, table.groups)]
+    return GivenFolds(splits * repeats, len(classes), kind.__name__, repeats=repeats)
 
 
 def _second_seed(spec: Spec) -> Spec | None:
-    """With a distant seed, if it has one. Bag i is drawn with seed + i, so a nearby one would reuse the bags."""
+    """With a distant seed, if it has one."""
     if has(spec, "seed"):
-        return spec.set("S", (int(spec.get("S") or 1) + 100_000) % 2**31)
+        return spec.set("S", (int(spec.get("S") or 1) + DISTANT) % 2**31)
     base = spec.child("W") if has(spec, "base") else None
     return spec.with_base(other) if base and (other := _second_seed(base)) else None
 
@@ -99,7 +98,7 @@ class PairPlan(Plan):
                 for number, (place, step) in enumerate(zip(places, pair.steps, strict=True)):
                     work = cells[place]
                     if number == 0:
-                        folding = _scikit_folds(work.table, self.study.folds)
+                        folding = _scikit_folds(work.table, self.study.folds, work.resampling.repeats)
                         key = checksum(work.cell.key, folding.identity)
                         cells[place] = replace(work, resampling=folding, cell=replace(work.cell, key=key))
                     elif not (self.study.filters or _has(work.table, step.concerns)):

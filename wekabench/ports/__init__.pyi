@@ -1,0 +1,13 @@
+from .bayes import NaiveBayes as NaiveBayes
+from .columns import Encoder as Encoder
+from .ensembles import AdaBoostM1 as AdaBoostM1
+from .ensembles import Bagging as Bagging
+from .ensembles import BaggingRegressor as BaggingRegressor
+from .linear import Logistic as Logistic
+from .rules import OneR as OneR
+from .specs import port_for as port_for
+from .trees import J48 as J48
+from .trees import DecisionStump as DecisionStump
+from .trees import RandomForest as RandomForest
+from .trees import RandomTree as RandomTree
+from .trees import REPTree as REPTree
