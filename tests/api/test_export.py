@@ -20,7 +20,7 @@ from tests.support import ARFF, MIRROR, weka
 
 BASES = ["NaiveBayes", "Logistic -M 30", "OneR", "J48", "RandomForest -I 10", "REPTree", "RandomTree", "DecisionStump"]
 OPTIONS = [
-    *("J48 -A -B", "J48 -U -M 1", "RandomTree -N 3", "RandomTree -U", "REPTree -P", "REPTree -I 1 -R"),
+    *("J48 -A -B", "J48 -U -M 1", "RandomTree -N 3", "RandomTree -U", "REPTree -P", "REPTree -I 1 -R", "ZeroR"),
     *("NaiveBayes -K", "NaiveBayes -D", "AdaBoostM1 -W J48 -- -A", "AdaBoostM1 -Q -W REPTree"),
 ]
 FILTERS = [
@@ -98,6 +98,7 @@ def test_real_data(path, tmp_path):
     rows = wb.read(path).sample(frac=1, random_state=1)[:900]
     train = rows[: min(300, 2 * len(rows) // 3)]
     specs = [*BASES, around("Bagging", "J48"), *(around("AdaBoostM1", base) for base in ("J48", "NaiveBayes"))]
+    specs[specs.index("OneR")] = "RemoveUseless | OneR"  # It fails on a column with no values.
     models = [wb.train(spec, train, keep_identifiers=True) for spec in specs]
     models += [wb.train("J48", train, filters=[FILTERS[0], *FILTERS[2:4], *FILTERS[-2:]], keep_identifiers=True)]
     assert_alone_with_numpy(models, rows, tmp_path)

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 import wekabench as wb
 from tests.support import ARFF
+from wekabench.api.learned import TABLES
 from wekabench.cli.app import app
 
 IRIS = ARFF / "iris.arff"
@@ -36,7 +37,7 @@ def test_each_kind_of_model_is_shown_and_written(spec, key, printed, tmp_path):
     assert printed in run("show", path, "--out", tmp_path / "table.csv")
     shown = json.loads(run("show", path, "--json"))
     assert len(shown[key]) == len(getattr(wb.load_model(path), key))
-    first = next(table for name, table in shown.items() if name not in ("spec", "target", "classes", "columns"))
+    first = next(shown[name] for name in TABLES if name in shown)
     assert len(pd.read_csv(tmp_path / "table.csv")) == len(first)
 
 
@@ -69,3 +70,22 @@ def test_export(tmp_path):
         run("export", path, "--out", path)
     with pytest.raises(wb.UsageError, match="overwritten"):
         run("show", path, "--out", path)
+
+
+@pytest.mark.parametrize("tune", ["M=2,20", "threshold=0.1,0.2"])
+def test_from_a_csv_file_to_a_tuned_explained_and_exported_model(tune, tmp_path):
+    wb.write(wb.read(ARFF / "diabetes.arff"), data := tmp_path / "patients.csv")
+    options = ["--tune", tune, "--tune", "folds=2", "--filter", "ReplaceMissingValues"]
+    printed = run("train", data, *options, "--out", path := tmp_path / "a.model")
+    assert f"chose {tune.partition('=')[0]} = " in printed
+    model, rows = wb.load_model(path), wb.read(data)
+    assert json.loads(run("show", path, "--json"))["chosen"] == model.chosen != {}
+    predicted, explained = model.predict(rows), model.explain(rows)
+    likeliest = predicted.filter(regex="^p_").idxmax(axis=1).str.removeprefix("p_")
+    assert (likeliest != predicted["predicted"].astype(str)).any() == ("threshold" in tune)
+    run("export", path, "--out", tmp_path / "model.py")
+    exported = runpy.run_path(str(tmp_path / "model.py"))["predict"](rows)
+    ruled = model.rules.loc[explained["rule"], "predicted"]
+    for found in (exported, model.to_port().predict(rows), explained["predicted"], ruled):
+        assert found.tolist() == predicted["predicted"].tolist()
+    assert model.rules["errors"].sum() == pytest.approx((predicted["predicted"] != predicted["actual"]).sum())

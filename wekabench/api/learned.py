@@ -21,7 +21,7 @@ from wekabench.data.table import Header
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Model
 from wekabench.learners.insides import Core
-from wekabench.measures.predictions import decide
+from wekabench.ports.portable.base import decided
 from wekabench.ports.portable.bayes import Bayes
 from wekabench.ports.portable.linear import Linear, ModelTree
 from wekabench.ports.portable.rules import OneRule, RuleList
@@ -58,8 +58,8 @@ class Learned(ABC):
     """The part of ``TrainedModel`` that looks inside. Behind filters, all is in terms of the filtered columns."""
 
     _model: Model
-    #: Each rule's coverage and errors in training, for the schemes that keep none.
-    _counts: list[list[float]] | None
+    #: What Weka's objects do not keep: the ``counts`` of OneR's and a stump's rules, and what was ``chosen``.
+    _notes: dict[str, Any]
 
     @property
     @abstractmethod
@@ -77,10 +77,10 @@ class Learned(ABC):
         ``coverage`` is the training rows' weight, and ``errors`` the part of it that ``predicted`` gets wrong; a
         regression has ``rmse`` instead. A OneR or DecisionStump saved by Weka lacks these: use ``rules_on``.
 
-        >>> wekabench.train("J48", wekabench.bundled("iris")).rules.loc[1, ["rule", "predicted", "coverage"]].tolist()
-        ['petalwidth <= 0.6', 'Iris-setosa', 50.0]
+        >>> wekabench.train("J48", wekabench.bundled("iris")).rules.loc[1, ["rule", "predicted"]].tolist()
+        ['petalwidth <= 0.6', 'Iris-setosa']
         """
-        return (self._rules or self._lacks("rules")).table(self._counts)
+        return (self._rules or self._lacks("rules")).table(self._notes.get("counts"))
 
     def rules_on(self, data: Data, *, read: dict[str, Any] | None = None) -> pd.DataFrame:
         """``rules``, with coverage and errors counted on other rows. One that a gap spreads over a tree is left out."""
@@ -158,8 +158,8 @@ class Learned(ABC):
         predicted number, or the log odds or margin of the predicted class ``against`` the runner-up.
 
         >>> iris = wekabench.read(wekabench.bundled("iris"))
-        >>> wekabench.train("J48", iris).explain(iris[:1]).loc[0, ["path", "score"]].tolist()
-        ['petalwidth <= 0.6', 1.0]
+        >>> wekabench.train("J48", iris).explain(iris[:1])[["path", "score"]].to_dict("records")
+        [{'path': 'petalwidth <= 0.6', 'score': 1.0}]
         """
         traced, frame = self._found("explanation", lambda traced: traced), as_frame(rows, read)
         table = self._core.seen(conform(frame, self._known_header, hide_target=True))
@@ -167,9 +167,9 @@ class Learned(ABC):
             raise UsageError(f"Explain at most {_MOST_CELLS // table.values.shape[1]:,} of these wide rows at a time.")
         values, target = table.values.toarray() if table.is_sparse else table.values, traced.header.target_attribute
         answers = self._core.model.predict(table)
-        decided = decide(answers, bool(target.labels))
-        chosen = np.nan_to_num(decided).astype(np.intp) if target.labels else np.zeros(len(table), dtype=np.intp)
-        columns = {"predicted": decode_column(decided, target)}
+        best = decided(answers, traced.threshold) if target.labels else np.zeros(len(table))
+        chosen = np.maximum(best, 0).astype(np.intp)
+        columns = {"predicted": decode_column(best.astype(np.float64) if target.labels else answers[:, 0], target)}
         if self._rules:
             positions, columns["path"] = self._rules.fired(values)
             columns["rule"] = pd.arrays.IntegerArray(positions + 1, positions < 0)
@@ -192,7 +192,7 @@ class Learned(ABC):
     def _traced(self) -> Traced | str:
         """The array form, or the name of the part that has none."""
         try:
-            return Traced.of(self._core.portable(), self._core.header)
+            return Traced.of(self._core.portable(), self._core.header, self._core.threshold)
         except Unreadable as part:
             return str(part).rstrip(",")
 

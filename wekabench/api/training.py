@@ -15,6 +15,7 @@ from wekabench.data.matching import as_labels, conform, unknown_labels
 from wekabench.data.table import Header, Table
 from wekabench.errors import UsageError
 from wekabench.learners.base import Engine, Model
+from wekabench.learners.costs import as_costs
 from wekabench.learners.insides import exported
 from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
@@ -41,7 +42,7 @@ class TrainedModel(Learned):
     spec: str
     #: The columns that ``train`` kept from the model, each with the reason. It is empty in a loaded model.
     left_out: dict[str, str] = field(default_factory=dict)
-    _counts: list[list[float]] | None = None
+    _notes: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def _of(cls, model: Model, training: Table, spec: str, left_out: dict[str, str]) -> "TrainedModel":
@@ -49,10 +50,10 @@ class TrainedModel(Learned):
         made = cls(model, training.header, spec, left_out)
         if made._core.name not in ("OneR", "DecisionStump") or made._rules is None:
             return made
-        return replace(made, _counts=made._rules.counts_on(made._core.seen(training)).tolist())
+        return replace(made, _notes={"counts": made._rules.counts_on(made._core.seen(training)).tolist()})
 
     def _with(self, model: Model, spec: str) -> "TrainedModel":
-        return replace(self, _model=model, spec=spec, _counts=None)
+        return replace(self, _model=model, spec=spec, _notes={})
 
     @property
     def target(self) -> str:
@@ -71,7 +72,7 @@ class TrainedModel(Learned):
     @property
     def chosen(self) -> dict[str, Any]:
         """What the fit chose for itself, such as a tuned model's options or the columns that a filter selected."""
-        return self._model.chosen
+        return dict(self._notes.get("chosen") or self._model.chosen)
 
     def predict(self, data: Data, *, read: dict[str, Any] | None = None) -> pd.DataFrame:
         """A row for each row of ``data``, under its index: ``predicted``, and a ``p_`` column for each class.
@@ -99,7 +100,8 @@ class TrainedModel(Learned):
         compresses it. The second has ``CLASSES``, ``predict(rows)`` and ``predict_proba(rows)``, and takes the models
         that ``to_port`` takes. An existing model is replaced, whole or not at all. Any other existing file is refused.
         """
-        save_model(Path(path), self._model, self._known_header, self.spec, self._counts)
+        notes = {"spec": self.spec, "counts": self._notes.get("counts"), "chosen": self.chosen}
+        save_model(Path(path), self._model, self._known_header, {name: note for name, note in notes.items() if note})
 
     def to_port(self) -> "PortedClassifier | PortedRegressor":
         """This very model as a fitted scikit-learn estimator, which predicts and pickles without Java.
@@ -117,7 +119,7 @@ class TrainedModel(Learned):
 
         header = self._known_header
         return (PortedClassifier if header.labels else PortedRegressor)(
-            exported(self._model, header), header, self.spec
+            *exported(self._model, header), header, self.spec
         )
 
     @property
@@ -142,6 +144,8 @@ def train(
     *,
     target: str | int | None = None,
     filters: Any = (),
+    tune: dict[str, Any] | None = None,
+    costs: Any = None,
     task: Task | None = None,
     group: str | int | None = None,
     keep_identifiers: bool | None = None,
@@ -150,14 +154,16 @@ def train(
 ) -> TrainedModel:
     """Fit a classifier, after any filters, on all of ``data``.
 
-    The arguments are those of ``evaluate``, and the model is the one that ``evaluate(..., test=...)`` tests.
+    The arguments are those of ``evaluate``, and the model is the one that ``evaluate(..., test=...)`` tests. With
+    ``tune``, the options are chosen by cross-validation on ``data``, and ``chosen`` gives them. ``costs`` serve
+    a CostSensitiveClassifier, or tuning for a cost.
 
     >>> model = train("J48", wekabench.bundled("iris"))
     >>> model.predict(wekabench.bundled("iris"))["predicted"][0]
     'Iris-setosa'
     """
     learner, dataset = learner_and_dataset(
-        learner_for(classifier, filters, engine=engine),
+        learner_for(classifier, filters, as_costs(costs), engine, tune),
         data,
         read,
         target,
@@ -190,7 +196,7 @@ def load_model(
         trust: Load an estimator that holds Python code outside the allow-list, such as a class of your own.
     """
     fitted, known, notes = open_model(Path(path), trust=trust)
-    model = TrainedModel(fitted, known, notes["spec"], _counts=notes.get("counts"))
+    model = TrainedModel(fitted, known, notes["spec"], _notes=notes)
     if model._header is not None or header is None:
         return model
     needs = needs_of(Spec.parse(model.spec))

@@ -1,7 +1,7 @@
 """What the commands that open a saved model share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,3 +12,8 @@ HeaderFile = Annotated[
 HeaderTarget = Annotated[
     str | None, typer.Option("--target", metavar="COLUMN", help="The target in the --header file. [default: last]")
 ]
+
+
+def choices(chosen: dict[str, Any]) -> str:
+    """A line to follow a model's spec, if it chose anything."""
+    return "\nchose " + ", ".join(f"{name} = {value}" for name, value in chosen.items()) if chosen else ""

@@ -12,7 +12,8 @@ from wekabench.learners.combiners import BlendedModel
 from wekabench.learners.committees import CommitteeModel
 from wekabench.learners.filtered import FilteredModel
 from wekabench.learners.scheme import WekaModel
-from wekabench.ports.portable.base import Predictor
+from wekabench.learners.tuning import TunedModel
+from wekabench.ports.portable.base import Predictor, Threshold
 from wekabench.ports.portable.ensembles import Voted
 from wekabench.ports.portable.filters import Filtered
 from wekabench.ports.portable.plain import from_plain
@@ -29,16 +30,18 @@ EXPORTED = (
 )
 
 
-def exported(model: Model, header: Header) -> Predictor:
-    """The whole model, filters included, as it predicts without Java."""
+def exported(model: Model, header: Header) -> tuple[Predictor, Threshold]:
+    """The whole model, filters included, as it predicts without Java; and any threshold that was tuned."""
     try:
-        return _portable(model, header, EXPORTED)
+        return _portable(model, header, EXPORTED), Core.of(model, header).threshold
     except Unreadable as part:
         choice = ", ".join(FILTERS if "filter" in str(part) else EXPORTED)
         raise UsageError(f"{str(part)[0].upper()}{str(part)[1:]} cannot be exported; these can: {choice}.") from None
 
 
 def _portable(model: Model, header: Header, schemes: Collection[str] | None) -> Predictor:
+    if isinstance(model, TunedModel):
+        return _portable(model.base, header, schemes)
     if isinstance(model, FilteredModel):
         if not model.same_classes:
             raise Unreadable("a filter that changes the classes")
@@ -70,11 +73,15 @@ class Core:
     header: Header
     chain: tuple[FittedFilter, ...]
     name: str
+    threshold: Threshold = None
 
     @classmethod
     def of(cls, model: Model, header: Header) -> "Core":
         chain: Sequence[FittedFilter] = ()
-        if isinstance(model, FilteredModel) and model.same_classes:
+        if isinstance(model, TunedModel):
+            core = cls.of(model.base, header)
+            core = replace(core, threshold=model.threshold or core.threshold)
+        elif isinstance(model, FilteredModel) and model.same_classes:
             chain = model.chain
             core = cls.of(model.base, chain[-1].header or header)
         elif classifier := model.as_weka():

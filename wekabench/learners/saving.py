@@ -64,12 +64,11 @@ def _is_ours(path: Path) -> bool:
     return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, _INDEX).exists()
 
 
-def save_model(path: Path, model: Model, header: Header, spec: str, counts: Any = None) -> None:
-    """``counts`` are the coverage and errors of rules that keep none of their own."""
+def save_model(path: Path, model: Model, header: Header, notes: dict[str, Any]) -> None:
+    """``notes`` are plain values, with the model's ``spec`` among them."""
     check_destination(path)
-    notes = {"spec": spec} if counts is None else {"spec": spec, "counts": counts}
     if path.suffix == ".py":
-        source.write_export(path, exported(model, header), header, spec)
+        source.write_export(path, *exported(model, header), header, notes["spec"])
     elif classifier := model.as_weka():
         models.write_model(path, classifier, header, notes)
     else:
@@ -82,7 +81,7 @@ def save_model(path: Path, model: Model, header: Header, spec: str, counts: Any 
 
 
 def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None, dict[str, Any]]:
-    """The model, its training data's header if the file has it, and notes with its ``spec`` and any ``counts``."""
+    """The model, its training data's header if the file has it, and its notes."""
     if path.is_file() and source.is_export(path):
         raise DataError(f"{path} is an exported model, which Python imports; give the .model file that it came from.")
     if not _is_ours(path):
@@ -95,8 +94,8 @@ def open_model(path: Path, *, trust: bool = False) -> tuple[Model, Header | None
                 raise DataError(
                     f"{path} was saved in format {index['format']}; a newer wekabench is needed to read it."
                 )
-            model, header = (_unpacked(index[name], archive, trust) for name in ("model", "header"))
-            return model, header, {"spec": index["spec"], "counts": index.get("counts")}
+            model, header = (_unpacked(index.pop(name), archive, trust) for name in ("model", "header"))
+            return model, header, {**index, "spec": str(index["spec"])}
     except DataError:
         raise
     except Exception as error:  # Damage may show as nearly anything.

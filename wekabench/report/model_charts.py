@@ -14,6 +14,7 @@ from matplotlib.colors import to_rgb
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, worded
 from wekabench.errors import UsageError
+from wekabench.ports.portable.base import decided
 from wekabench.ports.portable.linear import ModelTree
 from wekabench.report.style import (
     FONT_POINTS,
@@ -134,9 +135,9 @@ def _describe(outline: Outline, boxes: list[_Box]) -> None:
         weight, size, strength = tree.weight[box.nodes].sum(), int(sizes[box.nodes].sum()), 0.0
         whole, count, hue = size == 1 or weight == 0, f"{round(weight, 2):,.10g}", 0
         if traced.header.labels:
-            hue, strength = int(answer.argmax()), 0.5 * answer.max()
-            box.text = literal(traced.named([hue if answer.any() else -1])[0], most=36)
-            wrong = round(outline.errors[box.nodes[0]] if whole else weight * (1 - answer.max()), 2)
+            hue = int(decided(answer[None], traced.threshold)[0])
+            box.text, strength = literal(traced.named([hue])[0], most=36), 0.5 * answer[hue]
+            wrong = round(outline.errors[box.nodes[0]] if whole else weight * (1 - answer[hue]), 2)
             count += f"/{wrong:,.10g}" if wrong > 0 else ""
         elif isinstance(traced.model, ModelTree):
             box.text = f"rule {numbers[box.nodes[0]]}" if whole else ""

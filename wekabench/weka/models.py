@@ -130,7 +130,7 @@ def _notes(structure: Any, path: Path) -> dict[str, Any] | None:
         notes = json.loads(text)
         if notes["format"] > _FORMAT:
             raise UsageError(f"{path} was saved in format {notes['format']}; a newer wekabench is needed to read it.")
-        return {name: notes[name] for name in ("spec", "classes", "unused")} | {"counts": notes.get("counts")}
+        return {**notes, **{name: notes[name] for name in ("spec", "classes", "unused")}}
     except (json.JSONDecodeError, KeyError, TypeError):
         raise DataError(f"{path} is damaged: the notes in its header cannot be read.") from None
 

@@ -61,8 +61,8 @@ class Outline:
     def errors(self) -> Floats:
         """For each node, the training weight that its answer gets wrong, or the summed squared error."""
         tree = self.tree
-        if tree.errors is not None:
+        if tree.errors is not None and self.traced.threshold is None:
             return tree.errors
         if not self.traced.header.labels:
             return np.full(len(tree.weight), np.nan)
-        return np.asarray(tree.weight * (1 - tree.answers_at(np.arange(len(tree.weight))).max(axis=1)))
+        return self.traced.errors(tree.answers_at(np.arange(len(tree.weight))), tree.weight)

@@ -10,6 +10,7 @@ from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
 from wekabench.data.table import Floats, Rows, Table
+from wekabench.ports.portable.base import decided
 from wekabench.ports.portable.blocks import dense_blocks
 from wekabench.ports.portable.linear import ModelTree
 from wekabench.ports.portable.rules import COMPARISONS, OneRule, RuleList
@@ -59,7 +60,7 @@ class Rules:
         """Two rows: each rule's weight and errors among the rows of a table."""
         rules = np.concatenate([self.fired(block)[0] for block in dense_blocks(table.values)])
         if table.header.labels:
-            wrong = self.answer.argmax(axis=1)[rules] != table.y
+            wrong = decided(self.answer, self.traced.threshold)[rules] != table.y
         else:
             wrong = (np.concatenate(list(map(self.traced.predict, dense_blocks(table.values))))[:, 0] - table.y) ** 2
         kept = (rules >= 0) & ~np.isnan(table.y)
@@ -71,8 +72,8 @@ class Rules:
         weight, errors = (self.weight, self.errors) if counts is None else np.array(counts, dtype=np.float64)
         columns: dict[str, Any] = {"rule": self.texts}
         if self.traced.header.labels:
-            most = self.answer.max(axis=1)
-            columns["predicted"] = self.traced.named(np.where(most > 0, self.answer.argmax(axis=1), -1))
+            chosen = decided(self.answer, self.traced.threshold)
+            columns["predicted"], most = self.traced.named(chosen), self.answer[np.arange(len(chosen)), chosen]
             columns |= {"probability": most, "coverage": weight.copy(), "errors": errors.copy()}
         else:
             columns["predicted"] = self.formulas() or self.answer[:, 0].copy()
@@ -138,4 +139,5 @@ def _of_list(traced: Traced, model: RuleList) -> Rules:
     comparisons, arrays = list(COMPARISONS), (model.rule, model.column, model.comparison, model.value)
     for rule, column, comparison, value in zip(*(array.tolist() for array in arrays), strict=True):
         conditions[rule].append(traced.terms[column].compared(comparisons[comparison], value))
-    return _listed(traced, conditions, model.answer, model.weight, model.errors)
+    errors = model.errors if traced.threshold is None else traced.errors(model.answer, model.weight)
+    return _listed(traced, conditions, model.answer, model.weight, errors)

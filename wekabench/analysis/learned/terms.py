@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.table import Attribute, Floats, Header
-from wekabench.ports.portable.base import Predictor
+from wekabench.ports.portable.base import Predictor, Threshold, decided
 from wekabench.ports.portable.filters import Filtered, Recode, Rescale, Step, Take
 
 #: A column's name, a comparison and a value, such as ``("petalwidth", "<=", 0.6)``.
@@ -76,10 +76,12 @@ class Traced:
     header: Header
     terms: list[Term]
     steps: tuple[Step, ...] = ()
+    threshold: Threshold = None
 
     @classmethod
-    def of(cls, model: Predictor, header: Header) -> "Traced":
-        return cls(model, header, [Term(a, index) for index, a in enumerate(header.attributes)]).inner(model)
+    def of(cls, model: Predictor, header: Header, threshold: Threshold = None) -> "Traced":
+        terms = [Term(attribute, index) for index, attribute in enumerate(header.attributes)]
+        return cls(model, header, terms, (), threshold).inner(model)
 
     def inner(self, model: Predictor) -> "Traced":
         """Another model that takes the same terms, such as a member of this one."""
@@ -88,13 +90,17 @@ class Traced:
             for step in model.steps:
                 terms = _after(step, terms)
             steps, model = (*steps, *model.steps), model.model
-        return Traced(model, self.header, terms, steps)
+        return Traced(model, self.header, terms, steps, self.threshold)
 
     def prepared(self, values: Floats) -> Floats:
         return Filtered(self.steps, self.model).apply(values)
 
     def predict(self, values: Floats) -> Floats:
         return Filtered(self.steps, self.model).predict(values)
+
+    def errors(self, answers: Floats, weights: Floats) -> Floats:
+        """The part of each weight, shared among the classes as its answer says, that is not of the predicted class."""
+        return weights * (1 - answers[np.arange(len(answers)), decided(answers, self.threshold)])
 
     def by_column(self, amounts: Floats) -> Floats:
         """Amounts for the terms (the last axis) added up for each column of the data."""

@@ -63,10 +63,13 @@ def show(
         _write(tables, out)
     words = str(loaded).strip("\n") if text or not tables else None
     if as_json:
-        facts = {name: getattr(loaded, name) for name in ("spec", "target", "classes", "columns")}
+        facts = {name: getattr(loaded, name) for name in ("spec", "target", "classes", "columns", "chosen")}
         score = {"score": found["explanation"].attrs.get("score")} if explain else {}
         return print_json({**facts, **score, **tables, **({} if words is None else {"text": words})})
-    print(f"{shorten(loaded.spec)}\npredicts {loaded.target}" + ("" if words is None else f"\n\n{words}"))
+    print(
+        f"{shorten(loaded.spec)}{saved_model.choices(loaded.chosen)}\npredicts {loaded.target}"
+        + ("" if words is None else f"\n\n{words}")
+    )
     for name, table in tables.items():
         _print(name, table)
     return None

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from wekabench.cli import options
+from wekabench.cli import options, saved_model
 from wekabench.cli.output import JsonFlag, note, print_json
 from wekabench.cli.reading import ReadOption, read_options
 
@@ -15,6 +15,8 @@ def train(
     ],
     classifier: Annotated[str, typer.Option(metavar="SPEC", help="A Weka classifier, such as 'J48 -C 0.1'.")] = "J48",
     filters: options.Filters = None,
+    tune: options.Tune = None,
+    costs: options.Costs = None,
     target: options.Target = None,
     task: options.Task = None,
     group: options.Group = None,
@@ -26,7 +28,9 @@ def train(
 ) -> None:
     """Fit a classifier on all the rows, and save the model. Weka's Explorer opens those that are all Weka's."""
     from wekabench.api import training
+    from wekabench.learners.costs import read_costs
     from wekabench.learners.saving import check_destination
+    from wekabench.learners.search import read_tune
     from wekabench.spec import shorten
 
     check_destination(out)
@@ -34,6 +38,8 @@ def train(
         classifier,
         data,
         filters=filters or (),
+        tune=read_tune(tune or ()) or None,
+        costs=read_costs(costs or ()),
         target=target,
         task=task,
         group=group,
@@ -46,7 +52,9 @@ def train(
         facts = {name: getattr(model, name) for name in ("spec", "target", "classes", "columns", "left_out", "chosen")}
         print_json({**facts, "model": str(model) if show else None})
     else:
-        print(shorten(model.spec) + ("\n\n" + str(model).strip("\n") if show else ""))
+        print(
+            shorten(model.spec) + saved_model.choices(model.chosen) + ("\n\n" + str(model).strip("\n") if show else "")
+        )
     for column, why in model.left_out.items():
         note(f"The model did not see {column!r}, which {why}.")
     note(f"Saved {out}, which predicts {model.target!r}.")

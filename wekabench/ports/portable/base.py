@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
+#: A class's position, and the probability from which it is predicted in place of the likeliest of the others.
+Threshold = tuple[int, float] | None
 
 #: Weka takes numbers that are closer than this as equal.
 SLACK = 1e-6
@@ -39,6 +41,16 @@ def normalised(scores: Floats) -> Floats:
 
 def from_logarithms(scores: Floats) -> Floats:
     return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
+
+
+def decided(answers: Floats, threshold: Threshold = None) -> Integers:
+    """Each row's class: the first likeliest, or -1 if the row is unclassified."""
+    chosen = answers.argmax(axis=1)
+    if threshold is not None:
+        favoured, least = threshold
+        others = np.where(np.arange(answers.shape[1]) == favoured, -1, answers).argmax(axis=1)
+        chosen = np.where(answers[:, favoured] >= least, favoured, others)
+    return np.where(answers.max(axis=1) > 0, chosen, -1)
 
 
 def in_blocks(work: Callable[[Floats], Floats], values: Floats, rows: int) -> Floats:

@@ -9,14 +9,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from wekabench.data.matching import conform
 from wekabench.data.table import Floats, Header
 from wekabench.errors import DataError, UsageError
-from wekabench.ports.portable.base import Predictor
+from wekabench.ports.portable.base import Predictor, Threshold, decided
 from wekabench.ports.portable.blocks import dense_blocks
 from wekabench.spec import shorten
 
 
 class _Fitted(BaseEstimator):  # type: ignore[misc]
-    def __init__(self, model: Predictor, header: Header, spec: str) -> None:
+    def __init__(self, model: Predictor, threshold: Threshold, header: Header, spec: str) -> None:
         self.model = model
+        self.threshold = threshold
         self.header = header
         self.spec = spec
 
@@ -78,7 +79,7 @@ class PortedClassifier(ClassifierMixin, _Fitted):  # type: ignore[misc]
         return self._answers(X)[:, np.argsort(self._labels)]
 
     def predict(self, X: Any) -> Any:
-        return self._labels[self._answers(X).argmax(axis=1)]
+        return self._labels[np.maximum(decided(self._answers(X), self.threshold), 0)]
 
 
 class PortedRegressor(RegressorMixin, _Fitted):  # type: ignore[misc]

@@ -13,7 +13,7 @@ import numpy as np
 
 from wekabench.data.atomic import replacing
 from wekabench.data.table import Header
-from wekabench.ports.portable.base import Predictor
+from wekabench.ports.portable.base import Predictor, Threshold
 from wekabench.ports.portable.plain import to_plain
 
 #: The modules whose source the file carries, each after those that it needs.
@@ -49,7 +49,7 @@ def is_export(path: Path) -> bool:
         return file.read(len(_MARK)) == _MARK.encode()
 
 
-def write_export(path: Path, model: Predictor, header: Header, spec: str) -> None:
+def write_export(path: Path, model: Predictor, threshold: Threshold, header: Header, spec: str) -> None:
     target, packer, packed = header.target_attribute, zlib.compressobj(1), []
     size = 0
 
@@ -66,7 +66,7 @@ def write_export(path: Path, model: Predictor, header: Header, spec: str) -> Non
         for a in header.attributes
     ]
     classes = target.values if all(isinstance(label, str | int | float) for label in target.values) else target.labels
-    facts = {"spec": spec, "target": target.name, "classes": classes, "columns": columns}
+    facts = {"spec": spec, "target": target.name, "classes": classes, "threshold": threshold, "columns": columns}
     # Users' names reach the file only inside this one literal, in which JSON has made every letter plain ASCII.
     description = repr(json.dumps({**facts, "model": _lean(to_plain(model))}, default=filed))
     numbers = base64.b64encode(b"".join([*packed, packer.flush()]))
@@ -101,6 +101,6 @@ def _lean(plain: Any) -> Any:
     slot = np.zeros(len(leaf), dtype=np.intp)
     slot[leaf] = rows
     whole = {name: plain[name] for name in ("column", "test", "branches")} | {"slot": slot, "first": plain["first"]}
-    narrow = {name: array.astype(np.min_scalar_type(-1 - int(array.max()))) for name, array in whole.items()}
+    narrow = {name: array.astype(np.min_scalar_type(-1 - int(array.max(initial=0)))) for name, array in whole.items()}
     threshold = np.where(leaf, 0, plain["threshold"])
     return {**plain, **narrow, "threshold": threshold, "answer": answer, "weight": np.empty(0), "errors": None}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabench.ports.portable.base import Floats
+from wekabench.ports.portable.base import Floats, decided
 from wekabench.ports.portable.plain import from_plain
 from wekabench.ports.portable.rows import values_of
 
@@ -33,9 +33,9 @@ class Standalone:
         return np.asarray(self.model.predict(values_of(rows, self.facts["columns"])))
 
     def predict(self, rows: Any) -> np.ndarray:
-        """An array with each row's class (the first likeliest; None if it is left unclassified), or its number."""
+        """An array with each row's class (None if it is left unclassified), or its number."""
         answers = self.model.predict(values_of(rows, self.facts["columns"]))
         if not self.facts["classes"]:
             return np.asarray(answers[:, 0])
-        chosen = np.where(answers.max(axis=1) > 0, answers.argmax(axis=1), -1)
+        chosen = decided(answers, self.facts["threshold"])
         return np.array([*self.facts["classes"], None], dtype=object)[chosen]
