@@ -4,9 +4,13 @@ from .analysis.comparison import compare as compare
 from .analysis.experimenter import read_experiment as read_experiment
 from .analysis.explorer import parse_weka_output as parse_weka_output
 from .api.adapters import WekaClassifier as WekaClassifier
+from .api.adapters import WekaClusterer as WekaClusterer
 from .api.adapters import WekaFilter as WekaFilter
 from .api.adapters import WekaRegressor as WekaRegressor
 from .api.appending import append as append
+from .api.associating import associate as associate
+from .api.clustering import Clustering as Clustering
+from .api.clustering import cluster as cluster
 from .api.conversion import convert as convert
 from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
@@ -24,6 +28,8 @@ from .api.results import Results as Results
 from .api.results import load as load
 from .api.running import dry_run as dry_run
 from .api.running import run as run
+from .api.selecting import Selection as Selection
+from .api.selecting import select_attributes as select_attributes
 from .api.splitter import WekaKFold as WekaKFold
 from .api.splitting import split as split
 from .api.training import TrainedModel as TrainedModel
@@ -42,6 +48,7 @@ from .experiments.crosscheck.experiment import crosscheck as crosscheck
 from .experiments.published.catalogue import dataset as dataset
 from .experiments.published.catalogue import datasets as datasets
 from .learners.search import Tuned as Tuned
+from .weka.complaints import WekaWarning as WekaWarning
 from .weka.settings import configure as configure
 from .weka.wrapper import from_instances as from_instances
 from .weka.wrapper import to_instances as to_instances

@@ -50,7 +50,7 @@ JOBS = (
         {"C": [0.05, 0.25, 0.5], "M": [1, 2, 5, 10, 20]},
         2,
     ),
-    ("IBk over 8 settings", "segment-challenge", "IBk", "lazy.IBk -K {a}", {"K": [1, 3, 5, 7, 9, 15, 21, 31]}, 2),
+    ("IBk over 8 settings", "ionosphere", "IBk", "lazy.IBk -K {a}", {"K": [1, 3, 5, 7, 9, 15, 21, 31]}, 2),
     (
         "bagged J48 over 5 sizes × 2 settings",
         "diabetes",

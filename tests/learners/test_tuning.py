@@ -196,3 +196,11 @@ def test_mistakes_are_refused_before_any_fit(options, words, monkeypatch):
     monkeypatch.setattr(Scheme, "fit", None)
     with pytest.raises(wb.UsageError, match=words):
         wb.evaluate("IBk", IRIS, tune=options)
+
+
+def test_selection_inside_the_folds_records_what_it_chose():
+    spec = "AttributeSelection -E InfoGainAttributeEval -S 'Ranker -N 2'"
+    for selected in wb.evaluate("J48", IRIS, filters=spec, folds=3).chosen["selected"]:
+        assert sorted(selected) == ["petallength", "petalwidth"]
+    tuned = wb.evaluate("NaiveBayes", IRIS, filters=spec, tune={"Ranker.N": [1, 4]}, folds=3).chosen
+    assert tuned["selected"].map(len).tolist() == tuned["Ranker.N"].tolist()

@@ -16,7 +16,7 @@ from wekabench.data.table import Floats, Header, Rows, Table
 from wekabench.errors import UsageError, WekaError
 from wekabench.learners.base import Answer, Learner, Model, Wrapper
 from wekabench.learners.compatibility import joint_needs
-from wekabench.learners.scheme import refuse_row_order
+from wekabench.learners.scheme import refuse_row_order, selected_by
 from wekabench.spec import Spec
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter, fit_filters
@@ -115,7 +115,7 @@ class FilteredModel(Model):
 
     @property
     def chosen(self) -> dict[str, Any]:
-        return self.base.chosen
+        return selected_by(self.chain) | self.base.chosen
 
     def describe(self) -> str:
         return self.base.describe()

@@ -1,5 +1,6 @@
 """A Weka classifier as a learner."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from wekabench.spec import Spec
 from wekabench.weka.classifiers import TRUNCATABLE, FittedClassifier
 from wekabench.weka.registry import has
 from wekabench.weka.requirements import file_checksums, needs_of
+from wekabench.weka.selection import selected_names
 from wekabench.weka.specs import as_spec, expand, resolve
 
 #: What learns from the members' answers unless ``-M`` says. Weka's own default, ZeroR, would ignore them.
@@ -84,6 +86,11 @@ def refuse_row_order(spec: Spec) -> None:
         )
 
 
+def selected_by(fitted: Iterable[Any]) -> dict[str, Any]:
+    """The columns that the last attribute selection among some fitted schemes kept."""
+    return {"selected": names for one in fitted if (names := selected_names(one)) is not None}
+
+
 def _with_meta(spec: Spec, meta: str) -> Spec:
     for place, child in spec.children.items():
         if has(child, "classifier"):
@@ -104,6 +111,10 @@ class WekaModel(Model):
     @property
     def members(self) -> int | None:
         return self.classifier.members
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return selected_by([self.classifier])
 
     def describe(self) -> str:
         return self.classifier.describe()

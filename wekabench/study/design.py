@@ -10,6 +10,7 @@ import pandas as pd
 from wekabench.data.dataset import Dataset, Requirements, column_name
 from wekabench.data.frame_tables import columns_of
 from wekabench.data.frames import kind_of
+from wekabench.data.labels import is_mismatch
 from wekabench.data.matching import as_labels, conform, labels_for
 from wekabench.data.table import Header, Table
 from wekabench.errors import DataError, UsageError
@@ -120,11 +121,12 @@ def scored_rows(test: pd.DataFrame, header: Header) -> Table:
     if columns[target.name].isna().all():
         raise DataError(f"The test data has no value of {target.name!r} to score against; use train and predict.")
     if target.labels:
-        values = as_labels(columns[target.name], target).remove_unused_categories().categories
+        values = (given := as_labels(columns[target.name], target)).remove_unused_categories().categories
         found = dict(zip(labels_for(values.tolist(), target.labels), values, strict=True))
         new = {label: value for label, value in found.items() if label not in target.labels}
-        if new and len(new) == len(found):
-            raise DataError(f"The test data's classes, such as {next(iter(new))!r}, are none of the training data's.")
+        unknown = int(given.isin(list(new.values())).sum())
+        if new and (len(new) == len(found) or is_mismatch(len(target.labels), len(new), unknown, given.notna().sum())):
+            raise DataError(f"Most of the test data has classes, such as {next(iter(new))!r}, that training lacks.")
         wider = replace(target, labels=(*target.labels, *new), given=(*target.values, *new.values()))
         header = Header(tuple(wider if a is target else a for a in header.attributes), header.target)
     return conform(test, header)

@@ -28,9 +28,8 @@ from wekabench.study.recipe import apply_recipe, apply_to_test
 from wekabench.study.records import Cell, DatasetInfo, DesignInfo, Manifest
 from wekabench.study.sources import Source, find_sources
 from wekabench.study.sweeps import classifier_choices, ensemble_choices, instance_of
-from wekabench.weka.jvm import java_version
 from wekabench.weka.requirements import file_checksums
-from wekabench.weka.settings import weka_identity
+from wekabench.weka.settings import java_version, weka_identity
 from wekabench.weka.specs import as_spec
 from wekabench.weka.threads import interruptible
 
