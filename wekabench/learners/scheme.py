@@ -88,7 +88,8 @@ def refuse_row_order(spec: Spec) -> None:
 
 def selected_by(fitted: Iterable[Any]) -> dict[str, Any]:
     """The columns that the last attribute selection among some fitted schemes kept."""
-    return {"selected": names for one in fitted if (names := selected_names(one)) is not None}
+    found = [names for one in fitted if (names := selected_names(one)) is not None]
+    return {"selected": found[-1]} if found else {}
 
 
 def _with_meta(spec: Spec, meta: str) -> Spec:

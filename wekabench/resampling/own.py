@@ -12,7 +12,8 @@ import pandas as pd
 
 from wekabench.data.table import Rows
 from wekabench.errors import DataError, UsageError
-from wekabench.resampling.folds import Fold, Resampling, check_whole, draw_split
+from wekabench.resampling.folds import Fold, Resampling, check_whole
+from wekabench.resampling.shares import draw_share
 
 #: Given folds are all held in memory.
 MOST_ROWS = 200_000_000
@@ -58,14 +59,16 @@ class GivenFolds(Resampling):
 _IN_TIME = "its folds follow each other in time, and so are not alike"
 
 
-def percentage(rows: int, percent: float, seed: int | None, repeats: int) -> GivenFolds:
+def percentage(rows: int, percent: float, seed: int | None, repeats: int, groups: Rows | None) -> GivenFolds:
     if not isinstance(percent, Real):
         raise UsageError(f"The split is a percentage such as 66, not {percent!r}.")
     if 0 < percent < 1:
         raise UsageError(f"The split is a percentage: for {percent:.0%} write {percent * 100:g}.")
     options = ["-split-percentage", f"{percent:.15g}", *(["-preserve-order"] if seed is None else ["-s", str(seed)])]
-    folds = (draw_split(rows, percent, None if seed is None else seed + repeat) for repeat in range(repeats))
-    return GivenFolds(folds, rows, f"a {percent:g}% split", options, repeats)
+    folds = (
+        draw_share(rows, percent, None if seed is None else seed + repeat, None, groups) for repeat in range(repeats)
+    )
+    return GivenFolds(folds, rows, f"a {percent:g}% split", options if groups is None else None, repeats)
 
 
 def _codes(column: "pd.Series[Any]", role: str) -> tuple[Rows, int]:

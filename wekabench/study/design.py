@@ -85,9 +85,8 @@ def _resampling(dataset: Dataset, table: Table, testing: Testing) -> Resampling:
         both = rows + len(testing.test)
         return own.GivenFolds([Fold(np.arange(rows), np.arange(rows, both))], both, "a separate test set", [])
     if testing.split is not None:
-        if dataset.group is not None:
-            raise UsageError("A split cannot keep groups together; use folds.")
-        return own.percentage(rows, testing.split, None if testing.preserve_order else testing.seed, testing.repeats)
+        seed = None if testing.preserve_order else testing.seed
+        return own.percentage(rows, testing.split, seed, testing.repeats, table.groups)
     if testing.rolling is not None:
         return own.rolling(_times(frame, testing.order_by), testing.rolling).keeping(table.groups)
     if isinstance(cv, str):
