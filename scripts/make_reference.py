@@ -1,4 +1,4 @@
-"""Write docs/api.md from the docstrings, and docs/commands.md from the commands' help."""
+"""Write docs/api.md from the docstrings."""
 
 import dataclasses
 import inspect
@@ -7,12 +7,9 @@ import textwrap
 from functools import cached_property
 from pathlib import Path
 
-import typer
-
 import wekabench
-from wekabench.cli.app import app
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "api.md"
 MADE = "<!-- Made by scripts/make_reference.py. Change the source, and run that again. -->"
 
 
@@ -68,25 +65,10 @@ def entries(module, prefix):
         yield from members(name, thing) if inspect.isclass(thing) else ()
 
 
-def options(command):
-    yield "| Option | Meaning |\n| --- | --- |"
-    for one in command.params:
-        value = "" if getattr(one, "is_flag", False) or one.param_type_name == "argument" else one.metavar or "VALUE"
-        name = one.name.upper() if one.param_type_name == "argument" else ", ".join([*one.opts, *one.secondary_opts])
-        value = "/".join(map(str, getattr(one.type, "choices", ()))) or value
-        yield f"| `{f'{name} {value}'.strip()}` | {(one.help or '').replace('|', '/')} |"
-
-
-def pages():
-    group = typer.main.get_command(app)
-    commands = ["These options go before the command's name.", "\n".join(options(group))]
-    for name, command in sorted(group.commands.items()):
-        commands += [f"## {name}", " ".join(command.help.split()), "\n".join(options(command))]
-    python = ["Every public name, after `import wekabench as wb`.", *entries(wekabench, "")]
-    titled = {"api.md": ["# Python reference", MADE, *python], "commands.md": ["# Commands", MADE, *commands]}
-    return {DOCS / name: "\n\n".join(blocks) + "\n" for name, blocks in titled.items()}
+def reference():
+    start = ["# Python reference", MADE, "Every public name, after `import wekabench as wb`."]
+    return "\n\n".join([*start, *entries(wekabench, "")]) + "\n"
 
 
 if __name__ == "__main__":
-    for path, text in pages().items():
-        path.write_text(text, encoding="utf-8")
+    PAGE.write_text(reference(), encoding="utf-8")

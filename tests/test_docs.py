@@ -76,8 +76,8 @@ def test_the_docstrings_examples_run(desk):
 @pytest.mark.slow
 def test_the_reference_is_current():
     """`python scripts/make_reference.py` renews it."""
-    for path, text in runpy.run_path(ROOT / "scripts" / "make_reference.py")["pages"]().items():
-        assert path.read_text("utf-8") == text
+    script = runpy.run_path(ROOT / "scripts" / "make_reference.py")
+    assert script["PAGE"].read_text("utf-8") == script["reference"]()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

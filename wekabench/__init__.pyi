@@ -16,6 +16,8 @@ from .api.evaluation import Evaluation as Evaluation
 from .api.evaluation import evaluate as evaluate
 from .api.filtering import apply_filters as apply_filters
 from .api.filtering import filter_files as filter_files
+from .api.finding import options as options
+from .api.finding import schemes as schemes
 from .api.inspection import Inspection as Inspection
 from .api.inspection import inspect as inspect
 from .api.laboratory import Experiment as Experiment

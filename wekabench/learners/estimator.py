@@ -102,6 +102,10 @@ class Estimator(Learner):
         if not len(train):
             raise DataError("No training row has a target.")
         model = sklearn.clone(self.estimator)
+        for part in introspection.parts(model):
+            # Weka's random trees depend on where the class stands.
+            if getattr(part, "target_position", 0) is None and train.header.target != train.values.shape[1] - 1:
+                part.target_position = train.header.target
         fitted = FittedEstimator(model, _coding(model, train), _labels(target))
         y = introspection.target_for(model, fitted.labels, train.y.astype(np.intp)) if target.labels else train.y.copy()
         introspection.fit_weighted(

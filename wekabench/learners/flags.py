@@ -46,7 +46,7 @@ def read_flags(spec: Spec, flags: Mapping[str, Flag]) -> dict[str, Any]:
     for name, text in spec.options:
         word = f"-{name}" if name else str(text)
         if (flag := flags.get(word)) is None:
-            raise UsageError(f"{spec.name} has no option {word!r}; it takes {', '.join(flags)}.")
+            raise UsageError(f"{spec.name} has no option {word!r}; it takes {', '.join(flags)}. A base's go after --.")
         if (text is None) != (flag.kind is bool):
             raise UsageError(f"{spec.name} {word} {'needs a' if text is None else 'takes no'} value.")
         value = True if text is None else flag.read(text, f"{spec.name} {word}")

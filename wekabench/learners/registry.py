@@ -20,7 +20,7 @@ from wekabench.learners.search import Search, Tuned
 from wekabench.learners.tuning import Tuning
 from wekabench.measures.names import NONE
 from wekabench.spec import Spec
-from wekabench.weka.registry import candidates
+from wekabench.weka.registry import candidates, elsewhere
 from wekabench.weka.specs import as_spec
 
 #: The schemes of our own that go around one learner.
@@ -135,7 +135,8 @@ def in_ensemble(spec: Spec, base: Learner, costs: Costs | None = None) -> Learne
         return combined(spec, [base])
     if not _is_ours(spec):
         if name not in _WEKAS and not candidates(spec.name, "classifier"):
-            raise UsageError(f"There is no ensemble named {name!r}; {suggest(name, _NAMES.values())}")
+            unknown = f"There is no ensemble named {name!r}; {suggest(name, _NAMES.values())}"
+            raise UsageError(elsewhere(spec.name, "classifier") or unknown)
         return base.inside(spec)
     if middle := spec.child("W"):
         base = in_ensemble(middle, base, costs)

@@ -17,8 +17,9 @@ from wekabench.learners.costs import cost_matrix
 from wekabench.learners.search import THRESHOLD, Search
 from wekabench.measures.costs import cost_scores
 from wekabench.measures.names import Measure
-from wekabench.measures.predictions import Predictions, decide, prior_of
+from wekabench.measures.predictions import Predictions, prior_of
 from wekabench.measures.scores import Pooled, PooledWithoutClasses
+from wekabench.ports.portable.base import decided
 from wekabench.resampling.folds import Fold, draw_folds
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.threads import check_stopped, interruptible
@@ -139,10 +140,8 @@ def _position(label: str, table: Table) -> int:
 
 
 def _cut(predicted: Floats, position: int, threshold: float) -> Floats:
-    """The one class where its probability reaches the threshold, and otherwise the likeliest of the others."""
-    others = np.where(np.arange(predicted.shape[1]) == position, -1, predicted).argmax(axis=1)
-    cut = np.where(predicted[:, position] >= threshold, position, others)
-    return np.where(np.isnan(decide(predicted, nominal=True)), np.nan, cut)
+    found = decided(predicted, (position, threshold))
+    return np.where(found < 0, np.nan, found)
 
 
 _turns = cache(threading.Semaphore)
