@@ -2,6 +2,7 @@
 
 import operator
 import re
+import runpy
 from functools import cache
 from itertools import combinations
 
@@ -13,6 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import wekabench as wb
 from tests.support import ARFF
+from wekabench.api.learned import TABLES
 
 TESTS = {
     **{
@@ -277,3 +279,27 @@ def test_dollars_in_a_picture_are_not_mathematics():
     ax = wb.train("J48", rows).plot_tree()
     ax.figure.draw_without_rendering()
     assert len(ax.texts) == 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("J48", "REPTree", "RandomTree", "DecisionStump", "OneR", "NaiveBayes", "RandomForest -I 4"),
+        *("AdaBoostM1 -W J48", "Bagging -I 3 -W NaiveBayes", "ReplaceMissingValues | Arcing -I 3 | J48"),
+    ],
+)
+def test_a_port_has_learned_what_weka_has(spec, tmp_path):
+    rows = data("soybean" if spec in ("J48", "REPTree") else "hepatitis")
+    wb.train(spec, rows, engine="ports").save(tmp_path / "a.model")
+    ours, wekas = wb.load_model(tmp_path / "a.model"), wb.train(spec, rows)
+    assert "exact port" in str(ours)
+    pairs = [(ours, wekas)] + ([(ours.member(2), wekas.member(2))] if hasattr(wekas, "members") else [])
+    for one, other in pairs:
+        for name in (name for name in TABLES if hasattr(other, name)):
+            found, expected = (pd.DataFrame(getattr(model, name)).sort_index() for model in (one, other))
+            pd.testing.assert_frame_equal(found, expected, atol=1e-9, obj=name)
+        pd.testing.assert_frame_equal(one.explain(rows), other.explain(rows), atol=1e-9)
+    ours.save(tmp_path / "model.py")
+    found = runpy.run_path(str(tmp_path / "model.py"))["predict_proba"](rows)
+    np.testing.assert_allclose(found, wekas.predict(rows).filter(regex="^p_"), atol=1e-9)

@@ -11,10 +11,11 @@ from wekabench.learners.base import Model
 from wekabench.learners.combiners import BlendedModel
 from wekabench.learners.committees import CommitteeModel
 from wekabench.learners.filtered import FilteredModel
+from wekabench.learners.ported import PortedModel
 from wekabench.learners.scheme import WekaModel
 from wekabench.learners.tuning import TunedModel
 from wekabench.ports.portable.base import Predictor, Threshold
-from wekabench.ports.portable.ensembles import Voted
+from wekabench.ports.portable.ensembles import Boosted, Voted
 from wekabench.ports.portable.filters import Filtered
 from wekabench.ports.portable.plain import from_plain
 from wekabench.ports.portable.trees import Trees
@@ -40,6 +41,8 @@ def exported(model: Model, header: Header) -> tuple[Predictor, Threshold]:
 
 
 def _portable(model: Model, header: Header, schemes: Collection[str] | None) -> Predictor:
+    if isinstance(model, PortedModel):
+        return model.form
     if isinstance(model, TunedModel):
         return _portable(model.base, header, schemes)
     if isinstance(model, FilteredModel):
@@ -50,7 +53,8 @@ def _portable(model: Model, header: Header, schemes: Collection[str] | None) -> 
     if isinstance(model, CommitteeModel):
         members = [_portable(member, header, schemes) for member in model.models]
         trees = [member for member in members if isinstance(member, Trees)]
-        together = Trees.joined(trees) if len(trees) == len(members) else members
+        alike = len(trees) == len(members) and len(set(map(type, model.models))) == 1
+        together = Trees.joined(trees) if alike else members
         return Voted(together, np.array(model.weights), model.average, regression=not header.labels)
     if classifier := model.as_weka():
         portable: Predictor = from_plain(layers.form(classifier, header, schemes))
@@ -61,7 +65,13 @@ def _portable(model: Model, header: Header, schemes: Collection[str] | None) -> 
 def _name(model: Model) -> str:
     if isinstance(model, CommitteeModel):
         return model.title.partition(" ")[0]
-    return "Blending" if isinstance(model, BlendedModel) else type(getattr(model, "model", model)).__name__
+    if isinstance(model, PortedModel):
+        return model.name
+    if isinstance(model, FilteredModel):
+        return "A model behind a filter that changes the classes"
+    if isinstance(model, BlendedModel):
+        return "Blending"
+    return f"The scikit-learn estimator {type(getattr(model, 'model', model)).__name__}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +113,9 @@ class Core:
         """An ensemble's members and their weights; none for another model."""
         if isinstance(self.model, CommitteeModel):
             return list(self.model.models), np.array(self.model.weights)
+        if isinstance(self.model, PortedModel):
+            members, form = self.model.models, self.model.form
+            return list(members), form.weights if isinstance(form, Boosted) and members[1:] else np.ones(len(members))
         if isinstance(self.model, BlendedModel):
             return list(self.model.models), np.full(len(self.model.models), np.nan)
         if classifier := self.model.as_weka():
@@ -115,6 +128,8 @@ class Core:
         return FilteredModel(member, self.chain, np.arange(len(self.header.labels)), True) if self.chain else member
 
     def spec_of(self, member: Model) -> str:
+        if isinstance(member, PortedModel):
+            return member.spec
         classifier = member.as_weka()
         return layers.spec(classifier) if classifier else _name(member)
 

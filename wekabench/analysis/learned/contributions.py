@@ -10,7 +10,7 @@ from wekabench.ports.portable.base import Integers
 from wekabench.ports.portable.bayes import Bayes
 from wekabench.ports.portable.ensembles import Averaged, Boosted, Ensemble, Voted
 from wekabench.ports.portable.linear import Linear, ModelTree
-from wekabench.ports.portable.trees import WALKS, Trees
+from wekabench.ports.portable.trees import EACH_LABEL, WALKS, Trees
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +74,13 @@ def _along_paths(trees: Trees, values: Floats, chosen: Rows) -> tuple[Floats, Fl
     """The mean root's answer, and for each column how far its tests move the answer on the way down (Saabas, 2014)."""
     parts, (count, width) = np.zeros(values.size), values.shape
     cells, answers, classes = values.ravel(), trees.answer.ravel(), trees.answer.shape[1]
+    slots = np.arange(len(trees.column)) if trees.slot is None else trees.slot.astype(np.intp)
+    # Weka's stump has no answer from before its test, so every stump starts from its answer for a missing value.
+    stumps = trees.roots[(trees.branches[trees.roots] == 3) & (trees.test[trees.roots] != EACH_LABEL)]
+    slots[stumps] = slots[trees.first[stumps] + 2]
 
     def answer(nodes: Integers, rows: Integers) -> Floats:
-        slots = nodes if trees.slot is None else trees.slot.take(nodes)
-        return np.asarray(answers.take(slots.astype(np.intp) * classes + chosen.take(rows)))
+        return np.asarray(answers.take(slots.take(nodes) * classes + chosen.take(rows)))
 
     for start in range(0, count, step := max(1, WALKS // len(trees))):
         rows = np.arange(start, min(start + step, count))
@@ -105,7 +108,7 @@ def _along_paths(trees: Trees, values: Floats, chosen: Rows) -> tuple[Floats, Fl
                 nodes = trees.step(nodes, found)
             np.add.at(parts, places, mass * answer(nodes, rows))
             waiting.append((nodes, rows, mass))
-    return trees.answers_at(trees.roots).mean(axis=0)[chosen], parts.reshape(count, width) / len(trees)
+    return trees.answer[slots[trees.roots]].mean(axis=0)[chosen], parts.reshape(count, width) / len(trees)
 
 
 def _by_member(model: Ensemble, meaning: str, values: Floats, score: Floats, chosen: Rows) -> Contributions:
