@@ -374,6 +374,13 @@ def test_codes_keep_their_spelling_unless_a_type_is_given(read_text, values, kin
     assert cells(frame)["v"] == expected
 
 
+def test_each_of_many_columns_has_its_own_type(read_text):
+    names = ",".join(f"w{n}" for n in range(1500))
+    for odd, expected in (("1.5", 1.5), ("07", "07"), ("9007199254740993", 9007199254740993), ("x", "x")):
+        frame = read_text(f"{names}\n" + f"{'2.5,' * 1499}{odd}\n" * 3)
+        assert cells(frame[["w1498", "w1499"]]) == {"w1498": [2.5] * 3, "w1499": [expected] * 3}
+
+
 def test_uci_files_pad_their_numbers_with_zeros(read_text):
     assert cells(read_text("00202,01,a\n00043,12,a\n", "a.data", types={"att2": "nominal"})) == {
         "att1": [202, 43],

@@ -8,6 +8,7 @@ import wekabench as wb
 from tests import oracle
 from tests.support import ARFF
 from wekabench.data.frame_tables import encode
+from wekabench.data.frames import STRINGS
 from wekabench.weka.instances import to_java
 from wekabench.weka.jvm import java
 
@@ -23,7 +24,7 @@ def frames(draw):
     frame = pd.DataFrame(
         {
             "number": np.array(cells(st.floats()), dtype=float),
-            draw(st.text(min_size=7, max_size=9)): pd.array(cells(st.none() | st.text(max_size=5)), dtype="str"),
+            draw(st.text(min_size=7, max_size=9)): pd.array(cells(st.none() | st.text(max_size=5)), dtype=STRINGS),
             "date": pd.array(cells(st.none() | st.integers(-(10**12), 10**12)), dtype="datetime64[ms]").as_unit("us"),
             "label": pd.Categorical(cells(st.none() | st.sampled_from(labels)), labels),
         }

@@ -89,7 +89,8 @@ class Delimited:
             raise Fault(str(error), line) from error
 
     def columns(self, first: Row) -> list[pa.Array] | None:
-        if not self._bulk:
+        # Arrow sets kilobytes aside for each column, which a few very long rows do not repay.
+        if not self._bulk or (len(first.cells) > 1000 and len(self._text) < 100 * len(first.cells)):
             return None
         start = 0
         for _ in range(first.line - self._above - 1):

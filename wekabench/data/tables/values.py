@@ -1,7 +1,8 @@
 """Giving a type to each column of text. Every decision rests on all of a column's values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from wekabench.data.threads import in_order
 LineOf = Callable[[int], int | None]
 
 _NO_NUMBER = pa.array(sorted(NO_NUMBER), TEXT)
+_CELLS_AT_A_TIME = 100_000
 _DIGITS = r"(?i)^(\d+|nan)$"
 #: A point that cannot be a thousands mark.
 _SURE_POINT = r"\.(\d{0,2}|\d{4,})$|^-?(0?|\d{4,})\."
@@ -45,10 +47,12 @@ class _Undecided:
 def type_columns(
     columns: dict[str, pa.Array], options: Options, delimiter: str | None, line_of: LineOf
 ) -> dict[str, Any]:
-    # Threads repay their start only on long columns.
-    apply = in_order if max(map(len, columns.values())) > 20_000 else map
-    attempts = apply(lambda name: plain_numbers(name, columns[name], options), list(columns))
-    plain = {name: numbers for name, numbers in zip(columns, attempts, strict=True) if numbers is not None}
+    names, rows = list(columns), max(map(len, columns.values()))
+    # Short columns are tried many at a time, and threads repay their start only on long ones.
+    size = max(1, _CELLS_AT_A_TIME // max(rows, 1)) if len(names) > 100 else 1
+    groups = [{name: columns[name] for name in names[start : start + size]} for start in range(0, len(names), size)]
+    attempts = (in_order if rows * size > 20_000 else map)(lambda group: _plain_columns(group, options), groups)
+    plain = {name: numbers for found in attempts for name, numbers in found.items() if numbers is not None}
     others = {name: _typed(name, text, options, line_of) for name, text in columns.items() if name not in plain}
     shown_marks = set()
     commas = any(isinstance(each, _Undecided) and each.has_commas for each in others.values())
@@ -70,6 +74,20 @@ def type_columns(
 
 def _asked(name: str, options: Options) -> str | None:
     return (options.types or {}).get(name)
+
+
+def _plain_columns(columns: dict[str, pa.Array], options: Options) -> dict[str, Any]:
+    if len(columns) > 1 and columns.keys().isdisjoint(options.types or ()):
+        numbers = plain_numbers("", text := pa.concat_arrays(columns.values()), replace(options, types=None))
+        # Codes and long whole numbers are a matter for each column.
+        if (
+            isinstance(numbers, np.ndarray)
+            and not (np.abs(numbers) >= 2**53).any()
+            and not matches(text, r"^0\d", any_=True)
+        ):
+            edges = np.cumsum([0, *map(len, columns.values())]).tolist()
+            return {name: numbers[start:stop] for name, (start, stop) in zip(columns, pairwise(edges), strict=True)}
+    return {name: plain_numbers(name, text, options) for name, text in columns.items()}
 
 
 def plain_numbers(name: str, text: pa.Array, options: Options) -> Any:
