@@ -92,8 +92,8 @@ class _Header:
         self._relation, self.attributes, self.start = read_header(text)
         self._note = found[1] if (found := _NOTE.search(text, 0, self.start)) else None
         for attribute in self.attributes:
-            if attribute.kind == "date" and (slip := pitfall(attribute.pattern)):
-                caution(f"the date pattern of {shown(attribute.name)} {slip}")
+            if attribute.kind == "date" and (trap := pitfall(attribute.pattern)):
+                caution(f"the date pattern of {shown(attribute.name)} {trap}")
 
     def describe(self, frame: pd.DataFrame, *, sparse: bool) -> pd.DataFrame:
         unseen = sparse and not is_sparse(frame)
@@ -269,8 +269,8 @@ def _column(attribute: Declaration, values: Any, lines: Ints) -> Any:
     if (wrong := np.isnat(dates) & np.asarray(text.is_valid())).any():
         row = wrong.argmax()
         cause = f"{shown(text[row])} is not a date in the pattern {attribute.pattern} of {shown(attribute.name)}"
-        slip = pitfall(attribute.pattern)
-        raise Fault(f"{cause}, which {slip}" if slip else cause, int(lines[row]))
+        trap = pitfall(attribute.pattern)
+        raise Fault(f"{cause}, which {trap}" if trap else cause, int(lines[row]))
     return dates
 
 

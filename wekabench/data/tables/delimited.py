@@ -170,7 +170,7 @@ class Delimited:
 def _as_array(text: bytes | bytearray) -> pa.Array:
     """One value, which shares the text's memory."""
     return pa.Array.from_buffers(
-        pa.large_binary(), 1, [None, pa.py_buffer(np.int64([0, len(text)])), pa.py_buffer(text)]
+        pa.large_binary(), 1, [None, pa.py_buffer(np.array([0, len(text)], np.int64)), pa.py_buffer(text)]
     )
 
 
