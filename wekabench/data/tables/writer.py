@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -102,7 +103,9 @@ def workbook_bytes(frame: pd.DataFrame, sheet_name: str) -> bytes:
         raise Fault(f"a sheet holds {room}, and the frame has {len(frame):,} and {frame.shape[1]:,}")
     names, columns = column_names(frame), [_cells(column) for _, column in frame.items()]
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"constant_memory": True, "use_zip64": True}) as book:
+    # As a context, the workbook would still be packed after Ctrl-C, and leave its rows in a temporary file meanwhile.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = xlsxwriter.Workbook(content, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
         try:
             sheet = book.add_worksheet(sheet_name)
         except xlsxwriter.exceptions.InvalidWorksheetName as error:
@@ -133,6 +136,7 @@ def workbook_bytes(frame: pd.DataFrame, sheet_name: str) -> bytes:
                     sheet.write_number(row, place, cell)
                 elif cell is not None:
                     sheet.write_datetime(row, place, cell, date_format)
+        book.close()
     return content.getvalue()
 
 
