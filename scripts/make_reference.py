@@ -43,7 +43,7 @@ def members(name, owner):
         for comment, field in re.findall(r"((?:^    #:.*\n)+)    ([a-z]\w*):", inspect.getsource(base), re.MULTILINE):
             yield f"### {name}.{field}\n\n{prose(' '.join(comment.replace('#:', '').split()))}"
     for key, member in {key: member for base in ours for key, member in vars(base).items()}.items():
-        if key.startswith("_") or isinstance(member, classmethod) or not member.__doc__:
+        if key.startswith("_") or key.endswith("_request") or isinstance(member, classmethod) or not member.__doc__:
             continue
         if isinstance(member, property | cached_property):
             yield f"### {name}.{key}\n\n{prose(member.__doc__)}"
