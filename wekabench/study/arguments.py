@@ -35,6 +35,11 @@ class Variant:
         """The command's own options, for the shell."""
         return []
 
+    @property
+    def record(self) -> dict[str, Any]:
+        """What the stored study keeps of the command, for its page and its answer."""
+        return {}
+
     def adjust(self, study: Study) -> dict[str, Any]:
         """The fields to change, once the user's are known."""
         return {}
@@ -58,7 +63,8 @@ def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) 
     if all(name is None and is_path(path) for name, path in sources):
         start = [variant.name, *variant.words, *(path for _, path in sources), "--out", options.out or "results"]
         command = repeat_command(start, define(declared), study)
-    return Plan(define(fields | variant.adjust(study)), command, from_file=bool(study_files), said=said.keys())
+    study = define(fields | variant.adjust(study))
+    return Plan(study, command, from_file=bool(study_files), said=said.keys(), experiment=variant.record)
 
 
 def _overrides(options: StudyOptions, declared: dict[str, Any]) -> dict[str, Any]:

@@ -49,13 +49,20 @@ class Plan:
     """A study spelled out. Its ``digest`` needs no Java and parses no data file; ``work`` and ``manifest`` do."""
 
     def __init__(
-        self, study: Study, command: str = "", *, from_file: bool = False, said: Collection[str] | None = None
+        self,
+        study: Study,
+        command: str = "",
+        *,
+        from_file: bool = False,
+        said: Collection[str] | None = None,
+        experiment: dict[str, Any] | None = None,
     ) -> None:
         """``said`` names the fields that the user gave. Default schemes are swapped to suit the task."""
         self._defaults = {"classifiers", "ensembles"}.difference(study.model_fields_set if said is None else said)
         self._methods = cache(self._make_methods)
         self.study = study
         self._command = command
+        self._experiment = experiment or {}
         self._from_file = from_file
         self._sources = find_sources(study.datasets)
         self._classifiers = classifier_choices(study)
@@ -72,7 +79,7 @@ class Plan:
                 self._cv if isinstance(self._cv, str | int | None) else fingerprint(self._cv),
                 "folds" in self.study.model_fields_set,
             ],
-            [self.study.store.members, *sorted(self._defaults)],
+            [self.study.store.members, self._experiment, *sorted(self._defaults)],
             [source.identity for source in self._sources],
             [[c.name, learner_for(c.value).identity] for c in self._classifiers if is_estimator(c.value)],
             [file_checksums(spec) for spec in self._specs()],
@@ -95,7 +102,8 @@ class Plan:
         study = self.study
         datasets, cells = tuple(info for info, _ in self._datasets), tuple(work.cell for work in self.work)
         design = max(info.design.folds for info in datasets), study.repeats, study.seed
-        return Manifest(study.name, self.digest, *design, datasets, cells, versions(), self._command, study.store)
+        how = versions(), self._command, study.store, self._experiment
+        return Manifest(study.name, self.digest, *design, datasets, cells, *how)
 
     @cached_property
     def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:

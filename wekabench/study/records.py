@@ -131,6 +131,8 @@ class Manifest:
     #: The shell command that repeats the study; empty if it took Python objects.
     command: str = ""
     keep: Keep = Keep()
+    #: The ``name`` and options of the experiment that started the study; empty for an ordinary one.
+    experiment: dict[str, Any] = field(default_factory=dict)
 
     def dataset(self, name: str) -> DatasetInfo:
         return next(info for info in self.datasets if info.name == name)
