@@ -1,6 +1,7 @@
 """The design, the conclusions' tests, and real runs on few folds of the bundled datasets."""
 
 import json
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,21 @@ from tests.support import ARFF, needs_mirror
 from wekabench.api.reproducing import plan_of
 from wekabench.cli.app import app
 from wekabench.experiments.published.opitz_maclin import design as opitz_maclin_design
-from wekabench.experiments.published.opitz_maclin.conclusions import conclusions, sign_test, sign_tests
+from wekabench.experiments.published.opitz_maclin.conclusions import (
+    CONSISTENT,
+    EVERY,
+    MUCH_BETTER,
+    NO_WINNER,
+    NOISE,
+    conclusions,
+    sign_test,
+    sign_tests,
+)
 from wekabench.experiments.published.opitz_maclin.design import design, supplied_datasets
 from wekabench.experiments.published.study import Request, figures, study_fields
 from wekabench.study.options import StudyOptions
 
-NO_NOISE = pd.DataFrame(columns=["dataset", "ensemble", "noise", "reduction"])
+NO_NOISE = pd.DataFrame(columns=["dataset", "ensemble", "noise", "repeat", "fold", "error"])
 
 
 def command(*words):
@@ -45,7 +55,8 @@ def published():
 
 
 def verdicts(table, noise=NO_NOISE):
-    return conclusions(table, noise).set_index(["learner", "conclusion"])["verdict"]
+    sizes = defaultdict(lambda: 2000, letter=20_000)
+    return conclusions(table, sizes, noise).set_index(["learner", "conclusion"])["verdict"]
 
 
 def test_the_sign_test_is_the_binomial_test():
@@ -68,28 +79,57 @@ def test_the_published_errors_bear_out_the_gain_from_ensembles():
     assert found["neural_network", "Noise hurts boosting most"] == "undecided"
 
 
-def test_conclusions_can_fail_or_stay_open():
-    table = published()
-    upside_down = verdicts(table.assign(reproduced=50 - table["reproduced"]))["decision_tree"]
-    assert upside_down["Every ensemble beats one classifier"] == "does not hold"
-    assert upside_down["No ensemble beats another"] == "does not hold"
-    assert upside_down["Boosting is much better on some data"] == "undecided"
-    few = verdicts(table[table["dataset"] < "ribosome"])["decision_tree"]
-    assert few[["Every ensemble beats one classifier", "No ensemble beats another"]].tolist() == ["undecided"] * 2
+def trees(datasets=8, **errors):
+    """Made-up errors in percent. Unless given, one tree has 20 and each ensemble 10."""
+    errors = {"Stan": 20.0, "Bag": 10.0, "Arc": 10.0, "Ada": 10.0} | errors
+    grid = pd.DataFrame({name: np.resize(values, datasets) for name, values in errors.items()})
+    return grid.reset_index(names="dataset").melt("dataset", var_name="method", value_name="reproduced")
 
 
-@pytest.mark.parametrize(("bag", "verdict"), [([8, 16], "holds"), ([2, 20], "does not hold")])
-def test_consistency_is_judged_on_shares_of_the_single_error(bag, verdict):
-    grid = pd.DataFrame({"dataset": ["a", "b"], "Stan": [10, 20], "Bag": bag, "Arc": [5, 12], "Ada": [9, 9]})
-    table = grid.melt("dataset", var_name="method", value_name="reproduced").assign(learner="tree")
-    assert verdicts(table)["tree", "Bagging is more consistent than boosting"] == verdict
+WIDE = [4, 16, 5, 15, 6, 14, 7, 13]
 
 
-@pytest.mark.parametrize(("arc", "verdict"), [(-0.02, "holds"), (0.05, "does not hold")])
-def test_noise_is_judged_on_the_change_in_gain(arc, verdict):
-    grid = pd.DataFrame({"noise": [0, 30], "Simp": [0, 0], "Bag": [0, 0.02], "Arc": [0.03, arc], "Ada": [0.05, 0.04]})
-    noise = grid.melt("noise", var_name="ensemble", value_name="reduction").assign(dataset="a")
-    assert verdicts(published(), noise)["neural_network", "Noise hurts boosting most"] == verdict
+@pytest.mark.parametrize(
+    ("conclusion", "table", "verdict"),
+    [
+        (EVERY, trees(), "holds"),
+        (EVERY, trees(Ada=21), "does not hold"),
+        (EVERY, trees(Ada=[10, 21]), "undecided"),
+        (EVERY, trees(5), "undecided"),
+        (NO_WINNER, trees(Ada=[9.8, 10.2]), "holds"),
+        (NO_WINNER, trees(Ada=9.8), "does not hold"),
+        (NO_WINNER, trees(Ada=[5, 15]), "undecided"),
+        (NO_WINNER, trees(5), "undecided"),
+        (CONSISTENT, trees(Arc=WIDE, Ada=WIDE), "holds"),
+        (CONSISTENT, trees(Stan=[20, 40], Bag=[10, 20], Arc=12, Ada=12), "holds"),
+        (CONSISTENT, trees(Bag=WIDE, Arc=WIDE), "does not hold"),
+        (CONSISTENT, trees(2, Arc=WIDE, Ada=WIDE), "undecided"),
+        (CONSISTENT, trees(2, Bag=WIDE), "undecided"),
+        (CONSISTENT, trees(), "undecided"),
+        (MUCH_BETTER, trees(Arc=[5, 12], Ada=[5, 12]), "holds"),
+        (MUCH_BETTER, trees(), "does not hold"),
+        (MUCH_BETTER, trees(Ada=5), "does not hold"),
+        (MUCH_BETTER, trees(Bag=0.4, Arc=0.2, Ada=0.2), "undecided"),
+        (MUCH_BETTER, trees(5), "undecided"),
+        (MUCH_BETTER, trees(Bag=0), "undecided"),
+    ],
+)
+def test_it_takes_evidence_for_a_conclusion_to_hold_or_to_fail(conclusion, table, verdict):
+    assert verdicts(table.assign(learner="tree"))["tree", conclusion] == verdict
+
+
+@pytest.mark.parametrize(
+    ("arc", "scatter", "verdict"), [(0.2, 0.01, "holds"), (0.05, 0.01, "does not hold"), (0.2, 0.3, "undecided")]
+)
+def test_noise_is_judged_against_the_scatter_of_the_folds(arc, scatter, verdict):
+    random, rises = np.random.default_rng(1), {"Simp": 0.1, "Bag": 0.1, "Arc": arc, "Ada": 0.2}
+    rows = [
+        ("a", ensemble, level, 1, fold, 0.3 + bool(level) * rise + random.uniform(-scatter, scatter))
+        for ensemble, rise in rises.items()
+        for level in (0, 30)
+        for fold in range(10)
+    ]
+    assert verdicts(published(), pd.DataFrame(rows, columns=NO_NOISE.columns))["neural_network", NOISE] == verdict
 
 
 def test_supplied_datasets_join_the_networks_only_in_the_whole_design():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wekabench.analysis.tables import CELL, repeat_scores
+from wekabench.analysis.tables import CELL, repeat_scores, score_of
 from wekabench.experiments.means import loss_of, overall, with_means
 from wekabench.measures.names import NONE
 from wekabench.study.stored import StoredCell, StoredStudy
@@ -26,6 +26,18 @@ def noise_table(evidence: StoredStudy) -> pd.DataFrame:
     plain = table[table["ensemble"] == NONE].drop(columns="ensemble").rename(columns={"error": "plain"})
     table = table.merge(plain, on=[*CELL[:2], "score", "noise"], how="left")
     return with_means(table.assign(reduction=table["plain"] - table["error"]), [*CELL[1:], "score", "noise"])
+
+
+def fold_errors(evidence: StoredStudy) -> pd.DataFrame:
+    """The ``error`` of each fold of each finished cell, at each level of ``noise``."""
+    rows = (
+        (cell.dataset, cell.classifier, cell.ensemble, cell.noise, repeat, number, error)
+        for found in evidence.cells(cell for cell in evidence.manifest.cells if cell.noise is not None)
+        for repeat, folds in enumerate(found.repeats, 1)
+        for number, fold in enumerate(folds, 1)
+        for cell, error in [(found.cell, score_of([fold.test], found.dataset, loss_of(found.dataset)))]
+    )
+    return pd.DataFrame(rows, columns=[*CELL, "noise", "repeat", "fold", "error"])
 
 
 def noise_summary(table: pd.DataFrame) -> pd.DataFrame:

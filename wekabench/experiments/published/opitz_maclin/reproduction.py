@@ -7,7 +7,7 @@ import pandas as pd
 from wekabench.analysis.study_tables import StudyTables
 from wekabench.experiments.curve.tables import curve_summary, curve_table
 from wekabench.experiments.means import overall
-from wekabench.experiments.noise.tables import noise_summary, noise_table
+from wekabench.experiments.noise.tables import fold_errors, noise_summary, noise_table
 from wekabench.experiments.published.opitz_maclin.conclusions import FAILS, HOLDS, SINGLE, conclusions, sign_tests
 from wekabench.experiments.published.opitz_maclin.design import MEMBERS, NAME, uncatalogued
 from wekabench.experiments.published.study import Reproduction, Run, figures
@@ -62,8 +62,8 @@ def opitz_maclin(run: Run) -> Reproduction:
     evidence, table = run.results.evidence, compare(run)
     curve = pd.concat([curve_table(results.evidence) for results in _of_the_table(run)], ignore_index=True)
     # A study without noise gives the table's columns and no rows.
-    noise = noise_table(run.parts.get("noise", run.results).evidence)
-    verdicts = conclusions(table, noise)
+    noise = noise_table(noisy := run.parts.get("noise", run.results).evidence)
+    verdicts = conclusions(table, {info.name: info.rows for info in evidence.manifest.datasets}, fold_errors(noisy))
     return Reproduction(
         run=run,
         comparison=table,
@@ -116,8 +116,9 @@ _METHOD = (
     "its rows.",
 )
 _TESTS = (
-    "The first two conclusions are tested as in the paper, by a two-sided sign test over the datasets at the 5% level. "
-    "It cannot decide on fewer than six. The other checks describe this run and are no tests of significance."
+    "It takes evidence for a conclusion to hold, and evidence for it to fail; otherwise it is undecided. Tests are "
+    "two-sided at the 5% level. A sign test counts the datasets on which a method wins, as in the paper, and cannot "
+    "decide on fewer than six."
 )
 
 
