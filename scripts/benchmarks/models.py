@@ -74,7 +74,7 @@ def _jobs(path):
     )
     assert str(wb.load_model("ours.model")) == str(wb.load_model("peer.model"))
 
-    ours, peer = both("trees.J48 -U")
+    ours, peer = both("trees.J48 -U -J")
 
     def predict(rows):
         shares = np.array([peer.distribution_for_instance(row) for row in _instances(rows, data)])
@@ -114,11 +114,9 @@ def _jobs(path):
         None,
     )
     if shutil.which("dot"):
-        from wekabench.report.style import save
-
         yield (
             "`plot_tree` to PNG, J48",
-            lambda: save(replace(ours).plot_tree(), "ours.png", dpi=96),
+            lambda: replace(ours).plot_tree().figure.savefig("ours.png", dpi=96),
             lambda: subprocess.run(
                 ["dot", "-Tpng", "-opeer.png"], input=peer.graph.encode(), check=True, capture_output=True
             ),

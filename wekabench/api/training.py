@@ -2,9 +2,11 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from wekabench.analysis.learned import frames
@@ -19,7 +21,7 @@ from wekabench.learners.costs import as_costs
 from wekabench.learners.insides import exported
 from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
-from wekabench.measures.predictions import decide
+from wekabench.ports.portable.base import decided
 from wekabench.spec import Spec, shorten
 from wekabench.study.inputs import Data, as_frame, learner_and_dataset, target_of
 from wekabench.weka.requirements import needs_of
@@ -80,11 +82,18 @@ class TrainedModel(Learned):
         Columns and labels are matched by name. Other columns are ignored, and a label that the model does not know
         counts as missing. If ``data`` has the target, it comes first as ``actual``; the model never sees it.
         """
-        frame, target = as_frame(data, read), self._known_header.target_attribute
+        # Matching tidies the columns that it uses, so a frame need not be looked through first.
+        frame = data if isinstance(data, pd.DataFrame) and data.columns.nlevels == 1 else as_frame(data, read)
+        target, names = self._known_header.target_attribute, frame.columns
         predicted, moved = self._model.answer(conform(frame, self._known_header, hide_target=True))
-        names = list(map(str, frame.columns.tolist()))
-        columns = {"actual": as_labels(frame.iloc[:, names.index(target.name)], target)} if target.name in names else {}
-        columns["predicted"] = decode_column(decide(predicted, bool(target.labels)) if moved is None else moved, target)
+        names = names if names.inferred_type == "string" else names.map(str)
+        actual = frame.iloc[:, names.get_loc(target.name)] if target.name in names else None
+        columns = {} if actual is None else {"actual": as_labels(actual, target)}
+        if not target.labels:
+            columns["predicted"] = decode_column(predicted[:, 0], target)
+        else:
+            codes = decided(predicted) if moved is None else np.nan_to_num(moved, nan=-1).astype(np.intp)
+            columns["predicted"] = pd.Categorical.from_codes(codes, dtype=self._class_dtype, validate=False)
         shares = {f"p_{label}": predicted[:, index] for index, label in enumerate(target.labels)}
         return frames.frame({**columns, **shares}, frame.index)
 
@@ -121,6 +130,10 @@ class TrainedModel(Learned):
         return (PortedClassifier if header.labels else PortedRegressor)(
             *exported(self._model, header), header, self.spec
         )
+
+    @cached_property
+    def _class_dtype(self) -> Any:
+        return decode_column(np.empty(0), self._known_header.target_attribute).dtype
 
     @property
     def _known_header(self) -> Header:

@@ -45,6 +45,7 @@ def from_logarithms(scores: Floats) -> Floats:
 
 def decided(answers: Floats, threshold: Threshold = None) -> Integers:
     """Each row's class: the first likeliest, or -1 if the row is unclassified."""
+    answers = np.fmax(answers, 0)  # A probability that could not be computed speaks for no class.
     chosen = answers.argmax(axis=1)
     if threshold is not None:
         favoured, least = threshold
