@@ -121,6 +121,7 @@ def test_small_tables_with_gaps_weights_and_ties(seed, spec, ensemble):
     np.testing.assert_allclose(port.predict_proba(rows), expected, rtol=0, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_a_model_saved_by_weka_with_several_filters(tmp_path):
     prefix = "weka.filters.unsupervised.attribute."
     filters = " ".join(f'-F "{prefix}{name}"' for name in ("ReplaceMissingValues", "Remove -R 2", "Discretize -B 4"))
@@ -215,6 +216,7 @@ def test_only_an_export_is_overwritten(mixed, tmp_path):
     assert exported(wb.train("J48", ARFF / "iris.arff"), tmp_path)["TARGET"] == "class"
 
 
+@pytest.mark.slow
 def test_the_port_is_an_estimator_that_unpickles_without_java(tmp_path):
     rows = wb.read(ARFF / "glass.arff")
     model, (X, y) = wb.train("J48", rows), (rows.iloc[:, :-1], rows.iloc[:, -1])
@@ -237,3 +239,23 @@ def test_sparse_rows(tmp_path):
         model = wb.train(spec, rows, filters=["ReplaceMissingValues", "Standardize"])
         np.testing.assert_allclose(exported(model, tmp_path)["predict_proba"](rows), answers(model, rows), atol=1e-9)
         assert model.to_port().predict(rows).tolist() == model.predict(rows)["predicted"].tolist()
+
+
+@pytest.mark.slow
+def test_a_text_column_that_wekas_model_removes(tmp_path):
+    header = "@relation r\n@attribute name string\n@attribute x numeric\n@attribute y {a,b}\n@data\n"
+    (path := tmp_path / "named.arff").write_text(header + "".join(f"n{n},{n},{'ab'[n > 8]}\n" for n in range(20)))
+    files = ("-t", path, "-no-cv", "-d", tmp_path / "weka.model")
+    weka("weka.classifiers.meta.FilteredClassifier", *files, "-F", "weka.filters.unsupervised.attribute.Remove -R 1")
+    model, rows = wb.load_model(tmp_path / "weka.model"), wb.read(path)
+    assert_alone_with_numpy([model], rows, tmp_path)
+    for found in (model.to_port().predict(rows), model.explain(rows)["predicted"]):
+        assert found.tolist() == rows["y"].tolist()
+
+
+def test_numbers_become_labels_with_javas_rounding(tmp_path):
+    seen = [0.007813, 0.007812, -0.007813, 0, 1e-6, 12345678901.5, 1e20, 0.1]
+    rows = pd.DataFrame({"x": seen * 2, "y": pd.Categorical(list("abcdefgh") * 2)})
+    model = wb.train("NumericToNominal | NaiveBayes", rows, keep_identifiers=True)
+    new = pd.DataFrame({"x": [*seen, 2**-7, -(2**-7), 5e-7, 6e-7, -1e-9, -0.0, 0.1000004, 7, np.nan]})
+    np.testing.assert_allclose(exported(model, tmp_path)["predict_proba"](new), answers(model, new), atol=1e-12)

@@ -303,3 +303,11 @@ def test_a_port_has_learned_what_weka_has(spec, tmp_path):
     ours.save(tmp_path / "model.py")
     found = runpy.run_path(str(tmp_path / "model.py"))["predict_proba"](rows)
     np.testing.assert_allclose(found, wekas.predict(rows).filter(regex="^p_"), atol=1e-9)
+
+
+def test_a_saved_models_conditions_keep_their_labels_types(tmp_path):
+    rows = pd.DataFrame({"windy": [True, False] * 5, "y": ["a", "b"] * 5})
+    wb.train("J48", rows).save(tmp_path / "a.model")
+    assert wb.load_model(tmp_path / "a.model").rules["conditions"].tolist() == [
+        (("windy", "==", windy),) for windy in (False, True)
+    ]

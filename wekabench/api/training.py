@@ -87,7 +87,7 @@ class TrainedModel(Learned):
         target, names = self._known_header.target_attribute, frame.columns
         predicted, moved = self._model.answer(conform(frame, self._known_header, hide_target=True))
         names = names if names.inferred_type == "string" else names.map(str)
-        actual = frame.iloc[:, names.get_loc(target.name)] if target.name in names else None
+        actual = frame.iloc[:, names.tolist().index(target.name)] if target.name in names else None
         columns = {} if actual is None else {"actual": as_labels(actual, target)}
         if not target.labels:
             columns["predicted"] = decode_column(predicted[:, 0], target)

@@ -63,12 +63,17 @@ def is_model(path: Path) -> bool:
 
 
 def write_model(path: Path, classifier: FittedClassifier, header: Header, notes: dict[str, Any]) -> None:
-    given = header.target_attribute.given
+    typed = {
+        a.name: a.given
+        for a in header.attributes
+        if a.kind == "nominal" and a.given and all(isinstance(label, str | int | float) for label in a.given)
+    }
     notes = {
         "format": _FORMAT,
         "weka": weka_identity()["weka"],
         **notes,
-        "classes": given if all(isinstance(label, str | int | float) for label in given) else [],
+        "classes": typed.pop(header.target_attribute.name, []),
+        "labels": {name: given for name, given in typed.items() if not all(isinstance(one, str) for one in given)},
         "unused": [attribute.name for attribute in header.attributes if attribute.placeholder],
     }
     with classifier._lock, translated():
@@ -147,7 +152,7 @@ def _annotated(header: Header, notes: dict[str, Any]) -> Header:
     attributes = tuple(
         replace(a, given=tuple(notes["classes"]))
         if a is header.target_attribute
-        else replace(a, placeholder=a.name in notes["unused"])
+        else replace(a, placeholder=a.name in notes["unused"], given=tuple(notes.get("labels", {}).get(a.name, ())))
         for a in header.attributes
     )
     return Header(attributes, header.target)

@@ -10,7 +10,7 @@ from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
 from wekabench.data.table import Floats, Rows, Table
-from wekabench.ports.portable.base import decided
+from wekabench.ports.portable.base import decided, in_blocks
 from wekabench.ports.portable.blocks import dense_blocks
 from wekabench.ports.portable.linear import ModelTree
 from wekabench.ports.portable.rules import COMPARISONS, OneRule, RuleList
@@ -42,7 +42,7 @@ class Rules:
         """For each row, its rule's position and text. Where a gap spreads it over a tree, -1 and the path so far."""
         model, values = self.traced.model, self.traced.prepared(values)
         if isinstance(model, OneRule | RuleList):
-            rules = model.ranges(values) if isinstance(model, OneRule) else model.parts(values).argmax(axis=0)
+            rules = model.ranges(values) if isinstance(model, OneRule) else _main_rules(model, values)
             return np.asarray(rules, dtype=np.intp), [self.texts[rule] for rule in rules.tolist()]
         outline = Outline.of(self.traced)
         assert outline is not None
@@ -94,6 +94,11 @@ class Rules:
             + "".join(f" {'+-'[w < 0]} {abs(w):.6g} × {name}" for w, name in zip(weights, names, strict=True) if w)
             for intercept, weights in sums
         ]
+
+
+def _main_rules(model: RuleList, values: Floats) -> Any:
+    """For each row, the rule that answers for most of it."""
+    return in_blocks(lambda block: model.parts(block).argmax(axis=0), values, (1 << 23) // len(model.answer))
 
 
 def _of_tree(outline: Outline) -> Rules:

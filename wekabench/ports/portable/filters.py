@@ -76,7 +76,9 @@ class Spell(Step):
         spelled = values.copy()
         for column, labels in zip(self.columns, self.labels, strict=True):
             positions = {Decimal(label).normalize().as_tuple(): at for at, label in enumerate(labels)}
-            distinct, places = np.unique(values[:, column], return_inverse=True)
+            # By their bits, since Weka has a label of its own for minus zero.
+            bits, places = np.unique(values[:, column].copy().view(np.int64), return_inverse=True)
+            distinct = bits.view(np.float64)
             found = [positions.get(_six_decimals(value).normalize().as_tuple(), np.nan) for value in distinct.tolist()]
             spelled[:, column] = np.array(found, dtype=np.float64)[places]
         return spelled

@@ -61,9 +61,11 @@ def write_export(path: Path, model: Predictor, threshold: Threshold, header: Hea
         size += thing.nbytes
         return {"dtype": thing.dtype.str, "shape": thing.shape, "start": size - thing.nbytes}
 
+    # No exported scheme can use text or bags, so such a column is one that a filter removes.
+    unread = (a is target or a.placeholder or a.kind in ("string", "relational") for a in header.attributes)
     columns = [
-        None if a is target or a.placeholder else {"name": a.name, "kind": a.kind, "labels": a.labels}
-        for a in header.attributes
+        None if skipped else {"name": a.name, "kind": a.kind, "labels": a.labels}
+        for a, skipped in zip(header.attributes, unread, strict=True)
     ]
     classes = target.values if all(isinstance(label, str | int | float) for label in target.values) else target.labels
     facts = {"spec": spec, "target": target.name, "classes": classes, "threshold": threshold, "columns": columns}
