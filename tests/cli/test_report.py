@@ -27,7 +27,7 @@ def test_every_export_without_java(folder):
 @pytest.mark.slow
 def test_the_answer_is_printed(folder):
     done = wekabench("report", folder)
-    assert done.stdout.startswith("Across 8 datasets, ") and str(folder / "report.html") in done.stderr
+    assert "The answer\nAcross 8 datasets, " in done.stdout and str(folder / "report.html") in done.stderr
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ def test_bars_are_as_long_as_the_changes():
 
 def test_the_heat_map_stars_what_is_significant():
     verdicts = ordinary().compare().by_dataset["verdict"]
-    stars = [text.get_text().endswith("*") for text in ordinary().plot_heatmap().texts]
+    stars = [text.get_text().endswith("*") for text in ordinary().plot_heatmap().texts[:-1]]
     assert stars == verdicts.isin(["better", "worse"]).tolist() and any(stars)
 
 

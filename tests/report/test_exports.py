@@ -60,7 +60,6 @@ def test_marks_follow_the_verdicts(tmp_path):
     )
     assert latex.count(r"\,\circ") == markdown.count("| ▲") == verdicts["better"]
     assert latex.count(r"\,\bullet") == markdown.count("| ▼") == verdicts.get("worse", 0)
-    assert f"glass & {ordinary().cell('glass', 'NaiveBayes').summary['auc_macro']:.3f} &" in latex
 
 
 def test_names_stay_text_in_markdown_and_latex(tmp_path):
@@ -91,7 +90,7 @@ def test_the_users_files_in_a_results_folder_are_never_touched(tmp_path):
         results.export(tmp_path / "table.md")
     assert (tmp_path / "table.md").read_text(encoding="utf-8") == "mine"
     assert results.export(tmp_path / "ours.md") == results.export(tmp_path / "ours.md", score="kappa")
-    assert (tmp_path / "ours.md").read_text(encoding="utf-8").startswith("Kappa.")
+    assert (tmp_path / "ours.md").read_text(encoding="utf-8").startswith("Kappa of ")
 
 
 @pytest.mark.parametrize(

@@ -30,18 +30,20 @@ def saved(tmp_path_factory):
 def test_the_page_opens_with_the_answer_and_needs_nothing_else(saved):
     page = (saved.folder / "report.html").read_text(encoding="utf-8")
     assert headings(page) == [
-        *("The answer", "Changes", "TPR and ROC area", "Tests", "Ranks", "Scores", "Cell by cell"),
-        *("One member only", "Method"),
+        *("The answer", "Changes", "Tests", "Ranks", "Scores", "Cell by cell", "One member only", "Method")
     ]
-    assert html.unescape(re.search("<main>.*?<p>(.*?)</p>", page, re.DOTALL)[1]) == saved.answer.split("\n")[0]
-    assert page.count("<svg ") == 3 * 2 + 1 and "wekabench run a&amp;b" in page and "weka 3.9.7" in page
+    opening = html.unescape(re.search("<main>.*?<p>(.*?)</p>", page, re.DOTALL)[1])
+    assert opening == saved.answer.split("\n")[0] and opening.count(". ") <= 2
+    assert page.index('class="verdict"') < page.index("<p>") and "<h1>Bagging and boosting</h1>" in page
+    assert "wekabench run a&amp;b" in page and "weka 3.9.7" in page and "Every cell was fitted by Weka" in page
     assert not re.search(r"https?:|src=|@import|\bnan\b", re.sub('id="cell-data">.*', "", page))
     single = (saved.scores["members_max"] == 1).sum()
-    assert f"one member in every fold of {single} cells" in saved.answer and page.count("¹</i>") == single
+    assert f"one member in every fold of {single} cells" in saved.answer and page.count("¹</i>") == 3 * single
 
 
 def test_an_unchanged_study_answers_without_the_heavy_libraries(saved):
-    code = "import sys, wekabench as wb; r = wb.load(sys.argv[1]); r.save(); print(ascii(r.answer), *sys.modules)"
+    code = "import sys, wekabench as wb; r = wb.load(sys.argv[1]); r.save(); r.verdict()"
+    code += "; print(ascii(r.answer), *sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, saved.folder], capture_output=True, text=True, check=True)
     assert done.stdout.startswith(ascii(ordinary().answer))
     assert not {"matplotlib", "scipy", "jpype", "jinja2"} & set(done.stdout.split())
@@ -73,9 +75,9 @@ def test_names_stay_text_and_failures_are_explained(tmp_path):
     ("study", "keep", "opening", "absent"),
     [
         (ordinary, lambda c: c.dataset == "iris", "On iris, ", "What failed"),
-        (ordinary, lambda c: c.ensemble == "none", "Across 8 datasets, 2 methods met NaiveBayes", "TPR and ROC area"),
+        (ordinary, lambda c: c.ensemble == "none", "Across 8 datasets, ", "One member only"),
         (ordinary, lambda c: (c.classifier, c.ensemble) == ("J48", "none"), "No two cells can be compared", "Ranks"),
-        (awkward, lambda c: "petal" in c.dataset, "On petal_width & 50%, Bagging", "TPR and ROC area"),
+        (awkward, lambda c: "petal" in c.dataset, "On petal_width & 50%, Bagging", "One member only"),
         (awkward, lambda c: "petal" in c.dataset and c.ensemble == "AdaBoostM1", "No cell has a score", "Changes"),
     ],
     ids=["one dataset", "plain only", "one method", "regression", "all failed"],

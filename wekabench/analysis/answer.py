@@ -4,55 +4,48 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from wekabench.analysis.tables import CELL
 from wekabench.analysis.tests import (
     BETTER,
+    DECIDED,
     FEWEST_FOLDS,
-    FOLD,
     LEFT_OUT,
+    NO_VERDICT,
     NOT_SIGNIFICANT,
     TOO_FEW_DATASETS,
     TOO_FEW_FOLDS,
     WORSE,
     Tests,
 )
-from wekabench.measures.names import NONE, method_name
+from wekabench.measures.names import NONE
 from wekabench.wording import counted, listed
 
 #: With more ensembles than this, they share one sentence.
 _MOST_ENSEMBLES = 4
-_DECIDED = [BETTER, WORSE, NOT_SIGNIFICANT]
 
 
-def findings(comparison: Tests, scores: pd.DataFrame | None = None) -> list[str]:
-    """A few short paragraphs. Given a study's score table, they also touch on TPR and ROC area."""
-    title, scored = comparison.measure.title, comparison.cells.dropna(subset="value")
-    if scored.empty:
+def findings(comparison: Tests) -> list[str]:
+    """A few short paragraphs on one score."""
+    title = comparison.measure.title
+    if comparison.cells["value"].isna().all():
         return [f"No cell has a score for {title}, so there is nothing to compare."]
     if (comparison.by_dataset["verdict"] == LEFT_OUT).all():
-        return [f"No two cells can be compared in {title}. {_best(comparison, scored)}"]
-    if len(comparison.values) == 1:
-        return list(_on_one_dataset(comparison, _best(comparison, scored)))
-    beside = () if scores is None else _asides(comparison, scores)
-    return list(filter(None, [*_across(comparison), *beside, _dataset_by_dataset(comparison), _ranked(comparison)]))
+        found = [f"No two cells can be compared in {title}. {best_score(comparison)}"]
+    elif len(comparison.values) == 1:
+        found = list(_on_one_dataset(comparison))
+    else:
+        found = [*_across(comparison), _dataset_by_dataset(comparison), ranked(comparison)]
+    return list(filter(None, [*found, picked(comparison)]))
 
 
-def _asides(comparison: Tests, scores: pd.DataFrame) -> Iterator[str]:
-    """Beside accuracy, what the test across datasets finds in the two scores that a report draws."""
-    if comparison.measure.name != "accuracy" or (comparison.across_datasets["verdict"] == TOO_FEW_DATASETS).all():
-        return
-    no_folds, own = pd.DataFrame(columns=CELL + FOLD), scores[scores["dataset"].isin(comparison.values.index)]
-    clauses = []
-    for score in ("tpr_macro", "auc_macro"):
-        other = Tests.of(no_folds.assign(**{score: 0.0}), score, comparison.baseline, comparison.alpha, None, own)
-        rows = other.across_datasets
-        moved = [
-            f"{listed(names, most=4)} {'was' if len(names) == 1 else 'were'} significantly {verdict}"
-            for verdict in (BETTER, WORSE)
-            if (names := _methods(rows[rows["verdict"] == verdict]))
-        ]
-        clauses.append(f"In {other.measure.title}, {'; '.join(moved) or 'no change was significant'}.")
-    yield " ".join(clauses)
+def picked(comparison: Tests) -> str:
+    """The warning that goes with any best among the settings of a sweep."""
+    swept = comparison.setting.swept
+    if not (families := list(dict.fromkeys(swept[method] for method in comparison.names if method in swept))):
+        return ""
+    return (
+        f"The best setting of {listed(families, most=3)} is picked on the test rows here, so its score is too hopeful: "
+        "use tune in place of sweep for a fair one."
+    )
 
 
 def caveats(scores: pd.DataFrame) -> list[str]:
@@ -86,10 +79,6 @@ def rival(comparison: Tests) -> str:
     return "the plain classifier" if comparison.baseline == NONE else f"{comparison.baseline} of the same classifier"
 
 
-def _methods(rows: pd.DataFrame) -> list[str]:
-    return list(map(method_name, rows["classifier"], rows["ensemble"]))
-
-
 def _verdicts(comparison: Tests, rows: pd.DataFrame, column: str, where: str) -> Iterator[str]:
     """Who was better and who worse, among rows that each have a verdict."""
     measure = comparison.measure
@@ -97,7 +86,7 @@ def _verdicts(comparison: Tests, rows: pd.DataFrame, column: str, where: str) ->
 
     def named(found: pd.DataFrame, verdict: str) -> str:
         found = found[found["verdict"] == verdict].sort_values(column, key=lambda sizes: -sizes.abs(), kind="stable")
-        names = found["classifier"] if by_ensemble else _methods(found)
+        names = found["classifier"] if by_ensemble else comparison.methods(found)
         mean = " on average" * (column == "mean_change")
         sizes = [f"{name} ({measure.show_change(x)}{mean})" for name, x in zip(names, found[column], strict=True)]
         return listed(sizes, most=4) if sizes else ""
@@ -105,7 +94,8 @@ def _verdicts(comparison: Tests, rows: pd.DataFrame, column: str, where: str) ->
     if not by_ensemble:
         better, worse = (named(rows, verdict) or "none" for verdict in (BETTER, WORSE))
         yield (
-            f"{where}, {counted(len(rows), 'method')} met {rival(comparison)} in {measure.title}. "
+            f"{where}, {counted(len(rows), 'method')} {'was' if len(rows) == 1 else 'were'} compared with "
+            f"{rival(comparison)} in {measure.title}. "
             f"Significantly better: {better}. Significantly worse: {worse}."
         )
         return
@@ -127,52 +117,74 @@ def _verdicts(comparison: Tests, rows: pd.DataFrame, column: str, where: str) ->
         yield f"{where}, {listed(ensembles)} made no significant difference to the {measure.title} of {names}."
 
 
-def _too_few_folds(rows: pd.DataFrame) -> str:
-    if not (count := (rows["verdict"] == TOO_FEW_FOLDS).sum()):
-        return ""
-    return f"The t-test gives no verdict in {counted(count, 'comparison')} with too few folds: it needs {FEWEST_FOLDS}."
+def undecided(comparison: Tests) -> str:
+    """Where the t-test gives no verdict, and why."""
+    rows, sentences = comparison.by_dataset, []
+    for reason, found in rows[rows["verdict"] == NO_VERDICT].groupby("reason", sort=False):
+        datasets = listed(found["dataset"].unique().tolist(), most=3)
+        sentences.append(f"The t-test gives no verdict on {datasets}: {str(reason).rstrip('.')}.")
+    if count := (rows["verdict"] == TOO_FEW_FOLDS).sum():
+        few = f"{counted(count, 'comparison')} with too few folds"
+        sentences.append(f"The t-test gives no verdict in {few}: it needs {FEWEST_FOLDS}.")
+    return " ".join(sentences)
 
 
-def _on_one_dataset(comparison: Tests, best: str) -> Iterator[str]:
-    rows = comparison.by_dataset
-    if len(decided := rows[rows["verdict"].isin(_DECIDED)]):
+def _on_one_dataset(comparison: Tests) -> Iterator[str]:
+    rows, best = comparison.by_dataset, best_score(comparison)
+    if len(decided := rows[rows["verdict"].isin(DECIDED)]):
         yield from _verdicts(comparison, decided, "change", f"On {rows['dataset'].iloc[0]}")
-    yield f"{_too_few_folds(rows)} {best} One dataset is too few for a verdict on data in general.".lstrip()
+    yield f"{undecided(comparison)} {best} One dataset is too few for a verdict on data in general.".lstrip()
+
+
+def best_change(comparison: Tests) -> str:
+    """The largest mean gain, unless there is none or another sentence has a significant one."""
+    rows, measure = comparison.across_datasets, comparison.measure
+    gains = rows["mean_change"] * measure.sign
+    if not gains.max() > 0 or (rows["verdict"] == BETTER).any():
+        return ""
+    top = rows.iloc[gains.argmax()]
+    return (
+        f"The best mean change in {measure.title} was {measure.show_change(top['mean_change'])}, for "
+        f"{comparison.names[top['classifier'], top['ensemble']]}, which beat {top['baseline']} on {top['wins']} of "
+        f"{counted(top['datasets'], 'dataset')}."
+    )
+
+
+def significant_cells(comparison: Tests, *, most: int) -> str:
+    """Those with the largest changes first."""
+    rows = comparison.by_dataset
+    moved = rows[rows["verdict"].isin([BETTER, WORSE])].sort_values("change", key=lambda sizes: -sizes.abs())
+    sizes = map(comparison.measure.show_change, moved["change"])
+    cases = zip(comparison.methods(moved), moved["dataset"], sizes, strict=True)
+    return listed([f"{who} on {where} ({size})" for who, where, size in cases], most=most) if len(moved) else ""
 
 
 def _across(comparison: Tests) -> Iterator[str]:
-    rows, measure, datasets = comparison.across_datasets, comparison.measure, len(comparison.values)
+    rows, datasets = comparison.across_datasets, len(comparison.values)
     few = rows["verdict"] == TOO_FEW_DATASETS
     if not few.all():
         where = f"Across {'up to ' * bool(rows.loc[~few, 'left_out'].any())}{datasets} datasets"
         yield from _verdicts(comparison, rows[~few], "mean_change", where)
     sentences = []
     if few.any():
-        whom = "" if few.all() else f" on {listed(_methods(rows[few]), most=3)}"
+        whom = "" if few.all() else f" on {listed(comparison.methods(rows[few]), most=3)}"
         sentences.append(
             f"There are too few datasets for an overall verdict{whom}: with {counted(len(rows), 'comparison')} the "
             f"test needs scores on at least {comparison.datasets_needed}, and has {rows.loc[few, 'datasets'].max()}."
         )
-    gains = rows["mean_change"] * measure.sign
-    if gains.max() > 0 and not (rows["verdict"] == BETTER).any():
-        top = rows.iloc[gains.argmax()]
-        sentences.append(
-            f"The best mean change in {measure.title} was {measure.show_change(top['mean_change'])}, for "
-            f"{method_name(top['classifier'], top['ensemble'])}, which beat {top['baseline']} on {top['wins']} of "
-            f"{counted(top['datasets'], 'dataset')}."
-        )
+    sentences.append(best_change(comparison))
     near = rows[(rows["verdict"] == NOT_SIGNIFICANT) & (rows["p"] <= comparison.alpha)]
     if len(near):
         sentences.append(
             f"Only the correction for {counted(len(rows), 'comparison')} keeps the change of "
-            f"{listed(_methods(near), most=3)} from being significant."
+            f"{listed(comparison.methods(near), most=3)} from being significant."
         )
-    yield " ".join(sentences)
+    yield " ".join(filter(None, sentences))
 
 
 def _dataset_by_dataset(comparison: Tests) -> str:
     rows = comparison.by_dataset
-    decided = rows[rows["verdict"].isin(_DECIDED)]
+    decided = rows[rows["verdict"].isin(DECIDED)]
     apart = comparison.baseline == NONE and decided["ensemble"].nunique() <= _MOST_ENSEMBLES
     groups = decided["ensemble"] if apart else pd.Series("a method", decided.index)
     clauses: list[str] = []
@@ -181,16 +193,13 @@ def _dataset_by_dataset(comparison: Tests) -> str:
         than = f"significantly better than {rival(comparison)}" if not clauses else "better"
         clauses.append(f"{name} was {than} in {better} of {counted(len(verdicts), 'comparison')} and worse in {worse}")
     opening = f"In {comparison.measure.title} on single datasets, {'; '.join(clauses)}." if clauses else ""
-    moved = rows[rows["verdict"].isin([BETTER, WORSE])].sort_values("change", key=lambda sizes: -sizes.abs())
-    if len(moved) and (comparison.across_datasets["verdict"] == TOO_FEW_DATASETS).all():
-        cases = zip(
-            _methods(moved), moved["dataset"], map(comparison.measure.show_change, moved["change"]), strict=True
-        )
-        opening += f" Significant: {listed([f'{who} on {where} ({size})' for who, where, size in cases], most=4)}."
-    return f"{opening} {_too_few_folds(rows)}".strip()
+    moved = significant_cells(comparison, most=4)
+    if moved and (comparison.across_datasets["verdict"] == TOO_FEW_DATASETS).all():
+        opening += f" Significant: {moved}."
+    return f"{opening} {undecided(comparison)}".strip()
 
 
-def _ranked(comparison: Tests) -> str:
+def ranked(comparison: Tests) -> str:
     ranking, means = comparison.ranking, comparison.ranking.mean_ranks
     if len(means) < 2:
         return ""
@@ -204,13 +213,19 @@ def _ranked(comparison: Tests) -> str:
         return f"{lead}; there are too few datasets to test the ranks."
     if not ranking.significant:
         return f"{lead}, but the ranks do not differ significantly ({show_p(ranking.p)})."
-    behind = len(means) - len(ranking.groups[0])
-    return f"{lead}, significantly ahead of {f'{behind:,}' if behind else 'none'} of the others."
+    behind = means.index[len(ranking.groups[0]) :].tolist()
+    if not behind:
+        return f"{lead}, but was not significantly ahead of any other."
+    return f"{lead}, significantly ahead of {listed(behind) if len(behind) <= 3 else f'{len(behind):,} others'}."
 
 
-def _best(comparison: Tests, scored: pd.DataFrame) -> str:
-    measure = comparison.measure
-    means = scored.groupby("method", sort=False)["value"].mean()
-    top = str((means * measure.sign).idxmax())
-    which = "best " * (len(means) > 1) + "mean " * (scored["dataset"].nunique() > 1)
-    return f"The {which}{measure.title} was {measure.show(means[top])}{'%' * (measure.scale == 100)}, for {top}."
+def best_score(comparison: Tests) -> str:
+    measure, means, datasets = comparison.measure, comparison.means, comparison.ranking.ranks.index
+    if means.empty:
+        return ""
+    gains = (means * measure.sign).round(12)
+    top = gains.index[gains == gains.max()].tolist()
+    which = "best " * (len(means) > 1) + "mean " * (len(datasets) > 1)
+    where = f" on {listed(list(datasets), most=3)}" * (len(datasets) < len(comparison.values))
+    value = f"{measure.show(means[top[0]])}{'%' * (measure.scale == 100)}"
+    return f"The {which}{measure.title}{where} was {value}, for {listed(top, most=3)}."

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from wekabench.analysis.answer import findings
-from wekabench.analysis.tests import Tests
+from wekabench.analysis.tests import Setting, Tests
 
 
 class Comparison(Tests):
@@ -32,12 +32,12 @@ def compare(
     Args:
         folds: Columns ``dataset``, ``classifier``, ``ensemble``, ``repeat``, ``fold`` and the score.
         score: The column to test. For errors and times, less is better.
-        baseline: A method such as ``J48`` or ``Bagging(J48)``, for all to meet; or an ensemble such as ``Bagging``,
-            for each classifier to meet itself in. Unless given, each ensemble meets its plain classifier, and where
-            there is no ensemble all meet the first classifier.
+        baseline: What to compare with: a method such as ``J48`` or ``Bagging(J48)``, for all the others; or an
+            ensemble such as ``Bagging``, within each classifier. Unless given, each ensemble is compared with its plain
+            classifier, and where there is no ensemble all are compared with the first classifier.
         alpha: The level of significance.
         rope: Differences up to this size, in the score's own units, are of no practical account. 0.01 unless given,
             or 1% of the baseline's score for one that has units.
         scores: A row for each cell, failed ones too, with its overall score. The means of the folds unless given.
     """
-    return Comparison.of(folds, score, baseline, alpha, rope, scores)
+    return Comparison.of(folds, score, baseline, alpha, rope, scores, Setting())

@@ -1,6 +1,7 @@
 """The result files of Weka's Experimenter, in both directions."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,11 @@ import pandas as pd
 
 from wekabench.analysis.tables import CELL
 from wekabench.data.files import read
+from wekabench.data.frames import STRINGS
 from wekabench.errors import DataError
 from wekabench.measures.names import NONE, method_name
 from wekabench.spec import shorten
+from wekabench.study.records import DatasetInfo
 
 #: Our names, and the Experimenter's.
 _COLUMNS = {
@@ -44,7 +47,7 @@ _KEYS = ["Key_Dataset", "Key_Run", "Key_Fold", "Key_Scheme", "Key_Scheme_options
 _WRAPPED = re.compile(r"(.*?) -W (weka\.classifiers\.\S+)(?: -- (.*))?", re.DOTALL)
 
 
-def experiment_table(folds: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+def experiment_table(folds: pd.DataFrame, scores: pd.DataFrame, datasets: Sequence[DatasetInfo]) -> pd.DataFrame:
     """A study's scores by fold in the Experimenter's columns and units. Scores that it lacks keep our names."""
     if folds.empty:
         raise DataError("No cell has finished, so there are no folds to write.")
@@ -61,12 +64,20 @@ def experiment_table(folds: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     ]
     table = {name: pd.Categorical(key, list(dict.fromkeys(key))) for name, key in zip(_KEYS, keys, strict=True)}
     total = folds.groupby([*CELL, "repeat"])["instances"].transform("sum")
-    numbers = folds.drop(columns=[*CELL, "repeat", "fold"]).assign(training_instances=total - folds["instances"])
+    # Where a fold does not train on all the other rows, the sizes are in the true ratio, which is what Weka tests by.
+    ratios = folds["dataset"].map({info.name: info.design.test_to_training for info in datasets}).astype(float)
+    rest = folds["dataset"].isin([info.name for info in datasets if _trains_on_the_rest(info)])
+    training = (total - folds["instances"]).where(rest, folds["instances"] / ratios)
+    numbers = folds.drop(columns=[*CELL, "repeat", "fold"]).assign(training_instances=training)
     numbers = numbers.astype(float).dropna(axis="columns", how="all")
     for name in _PERCENTAGES & set(numbers):
         numbers[name] *= 100
     order = [name for name in _COLUMNS if name in numbers] + [name for name in numbers if name not in _COLUMNS]
     return pd.DataFrame(table).join(numbers[order].rename(columns=_COLUMNS))
+
+
+def _trains_on_the_rest(info: DatasetInfo) -> bool:
+    return info.design.tests_every_row and abs(info.design.test_to_training * (info.design.folds - 1) - 1) < 1e-9
 
 
 def read_experiment(path: str | Path) -> pd.DataFrame:
@@ -82,7 +93,7 @@ def read_experiment(path: str | Path) -> pd.DataFrame:
     table = _read_csv(path) if path.suffix.lower() == ".csv" and path.is_file() else read(path)
     if missing := [name for name in ("Key_Dataset", "Key_Run", "Key_Scheme") if name not in table]:
         raise DataError(f"{path} is no result file of the Experimenter: it has no column {missing[0]}.")
-    keys = table.reindex(columns=_KEYS).astype("str").fillna("")
+    keys = table.reindex(columns=_KEYS).astype(STRINGS).fillna("")
     specs = (keys["Key_Scheme"] + " " + keys["Key_Scheme_options"]).str.strip()
     names = _names(specs.unique().tolist())
     found = pd.DataFrame([names[spec] for spec in specs], columns=CELL[1:])
@@ -104,7 +115,7 @@ def _read_csv(path: Path) -> pd.DataFrame:
             escapechar="\\",
             na_values="?",
             keep_default_na=False,
-            dtype=dict.fromkeys(_KEYS, "str"),
+            dtype=dict.fromkeys(_KEYS, STRINGS),
             encoding="utf-8",
         )
     except ValueError as error:

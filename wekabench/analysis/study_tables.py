@@ -1,13 +1,17 @@
 """A stored study's tables and tests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from wekabench.analysis.choices import chosen_table
+from wekabench.analysis.selection import Method, Selection, method_of
 from wekabench.analysis.tables import change_table, fold_table, score_table
+from wekabench.measures.names import method_name
 from wekabench.study.stored import StoredStudy
 
 if TYPE_CHECKING:
@@ -17,7 +21,12 @@ if TYPE_CHECKING:
 class StudyTables:
     def __init__(self, evidence: StoredStudy) -> None:
         self.evidence = evidence
-        self._compared: dict[object, list[Comparison]] = {}
+        self._compared: dict[object, list[list[Comparison]]] = {}
+        self._parts: dict[str, Self] = {}
+        #: In a part of a study: the methods that have names of their own, and how many cells the whole has.
+        self._labels: Mapping[Method, str] = {}
+        self.is_part = False
+        self.cells_in_all = len(evidence.manifest.cells)
 
     @property
     def folder(self) -> Path:
@@ -38,6 +47,16 @@ class StudyTables:
         """A row for each fold, scored by itself as in the Experimenter, with its members and times."""
         return fold_table(self.evidence.cells())
 
+    @cached_property
+    def chosen(self) -> pd.DataFrame:
+        """What tuning chose: a row for each fold and a column for each option. Empty if nothing was chosen.
+
+        ``selected`` lists the columns that a selection inside the fold kept.
+
+        >>> results.chosen.groupby("dataset")["K"].value_counts()
+        """
+        return chosen_table(self.evidence.cells())
+
     @property
     def failures(self) -> pd.DataFrame:
         """Each distinct cause of failure once, with the number of cells that it cost."""
@@ -54,41 +73,78 @@ class StudyTables:
         table: pd.DataFrame = pa.concat_tables(prediction_pieces(self.evidence)).to_pandas()
         return table
 
+    def narrowed(self, options: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
+        """The part of the study that some options choose and rename, with the options that are left."""
+        rest = dict(options)
+        if not (selection := Selection.taken_from(rest)):
+            return self, rest
+        whole = self.evidence.manifest
+        if (key := repr(selection)) not in self._parts:
+            manifest, labels = selection.applied_to(whole)
+            part = self._parts[key] = type(self)(replace(self.evidence, manifest=manifest))
+            part.is_part, part._labels, part.cells_in_all = True, labels, self.cells_in_all
+        if (baseline := rest.get("baseline")) is not None:
+            same = (selection.new_name(cell) for cell in whole.cells if method_name(*method_of(cell)) == baseline)
+            rest["baseline"] = next(same, selection.rename.get(baseline, baseline))
+        return self._parts[key], rest
+
     def compare(
-        self, score: str | None = None, *, baseline: str | None = None, alpha: float = 0.05, rope: float | None = None
+        self,
+        score: str | None = None,
+        *,
+        baseline: str | None = None,
+        alpha: float = 0.05,
+        rope: float | None = None,
+        **choice: Any,
     ) -> "Comparison":
         """The significance tests of a score: ``by_dataset``, ``across_datasets``, ``ranking`` and their ``answer``.
 
         Args:
             score: A score in ``fold_scores``, times included. Accuracy unless given, or in a regression study
                 ``rrse``. Datasets whose task has no such score are passed over.
-            baseline, alpha, rope: As in ``wekabench.compare``. Unless given, each ensemble meets its plain classifier
-                at the 0.05 level, and a difference within 0.01 is practically none.
+            baseline, alpha, rope: As in ``wekabench.compare``. Unless given, each ensemble is compared with its plain
+                classifier at the 0.05 level, and a difference within 0.01 is practically none.
+            choice: ``datasets``, ``classifiers``, ``ensembles`` and ``methods`` list those to keep, in the order to
+                show them. Ranks and Holm's correction are then among those alone. ``rename`` maps any of the study's
+                names to new ones.
 
         >>> results.compare("auc_macro", baseline="J48").across_datasets
+        >>> results.compare(methods=["J48", "Bagging(J48)"], rename={"J48": "C4.5"}).ranks
         """
-        return self.comparisons(score=score, baseline=baseline, alpha=alpha, rope=rope)[0]
+        return self.comparisons(score=score, baseline=baseline, alpha=alpha, rope=rope, **choice)[0]
 
-    def comparisons(
-        self, *, score: str | None = None, baseline: str | None = None, alpha: float = 0.05, rope: float | None = None
-    ) -> list["Comparison"]:
+    def comparisons(self, **options: Any) -> list["Comparison"]:
         """As ``compare``, but with no score given, a study of both tasks has one for each."""
+        part, rest = self.narrowed(options)
+        return [scores[0] for scores in part._tested(usual=False, **rest)]
+
+    def usual_comparisons(self, **options: Any) -> list[list["Comparison"]]:
+        """For each task, those of the three scores that a report shows, the main one first; or that of ``score``."""
+        part, rest = self.narrowed(options)
+        return part._tested(usual=True, **rest)
+
+    def _tested(
+        self,
+        *,
+        usual: bool,
+        score: str | None = None,
+        baseline: str | None = None,
+        alpha: float = 0.05,
+        rope: float | None = None,
+    ) -> list[list["Comparison"]]:
         from wekabench.analysis.study_comparisons import comparisons
 
-        if (key := (score, baseline, alpha, rope)) not in self._compared:
-            found = comparisons(self.evidence, self.scores, score, baseline=baseline, alpha=alpha, rope=rope)
-            self._compared[key] = list(found)
+        options: dict[str, Any] = {"score": score, "baseline": baseline, "alpha": alpha, "rope": rope}
+        if (key := (True, *options.values())) not in self._compared:
+            key = (usual or score is not None, *options.values())
+        if key not in self._compared:
+            self._compared[key] = list(comparisons(self.evidence, self.scores, self._labels, usual=usual, **options))
         return self._compared[key]
 
-    def answer_of(self, comparisons: Sequence["Comparison"]) -> str:
-        """What some comparisons found, and what a reader must know of the study's cells, a paragraph a line."""
-        from wekabench.analysis.answer import caveats, findings
+    def answer_of(self, **options: Any) -> list[str]:
+        """What the tests found: a short paragraph for each task. Takes the options of ``compare``."""
+        from wekabench.analysis.brief import brief
 
-        return "\n".join(
-            [*(line for found in comparisons for line in findings(found, self.scores)), *caveats(self.scores)]
-        )
-
-    @cached_property
-    def answer(self) -> str:
-        """Whether the ensembles helped, in the few sentences that open the report, a paragraph a line."""
-        return self.answer_of(self.comparisons())
+        tasks = self.usual_comparisons(**options)
+        nouns = ["dataset"] if len(tasks) == 1 else ["classification dataset", "regression dataset"]
+        return list(map(brief, tasks, nouns))

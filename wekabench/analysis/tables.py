@@ -16,6 +16,7 @@ from wekabench.study.records import DatasetInfo
 from wekabench.study.stored import StoredCell
 
 CELL = ["dataset", "classifier", "ensemble"]
+FOLD = ["repeat", "fold"]
 HEADLINE = ["accuracy", "tpr_macro", "auc_macro", "tpr_weighted", "auc_weighted"]
 _MEMBERS = ["members_mean", "members_min", "members_max"]
 #: Columns of the score table that describe a cell and do not score it.
@@ -32,10 +33,15 @@ def scores_of(pooled: Pooled, dataset: DatasetInfo) -> dict[str, float]:
     return pooled.summary if dataset.costs is None else pooled.summary | cost_scores(pooled, np.array(dataset.costs))
 
 
+def some_scores(folds: Sequence[Predictions], dataset: DatasetInfo, scores: Sequence[str]) -> list[float]:
+    """Scores of some folds together; NaN where the dataset's task has no such score."""
+    kind = Pooled if any(Measure(name).by_class for name in scores) else PooledWithoutClasses
+    found = scores_of(kind.of(folds, nominal=bool(dataset.labels)), dataset)
+    return [found.get(name, np.nan) for name in scores]
+
+
 def score_of(folds: Sequence[Predictions], dataset: DatasetInfo, score: str) -> float:
-    """One score of some folds together; NaN if the dataset's task has no such score."""
-    kind = Pooled if Measure(score).by_class else PooledWithoutClasses
-    return scores_of(kind.of(folds, nominal=bool(dataset.labels)), dataset).get(score, np.nan)
+    return some_scores(folds, dataset, [score])[0]
 
 
 def repeat_scores(evidence: StoredCell, score: str) -> list[float]:

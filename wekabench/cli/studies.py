@@ -1,7 +1,7 @@
 """Printing a study's results."""
 
 import textwrap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -12,42 +12,39 @@ if TYPE_CHECKING:
 
     from wekabench.api.results import Results
 
-
-def print_summary(results: "Results") -> None:
-    """A table for each ensemble, and one for the plain classifiers: datasets down, classifiers across."""
-    scores = results.scores
-    for score, title, scale, digits in (("accuracy", "Accuracy (%)", 100, 2), ("rmse", "RMSE", 1, 4)):
-        names = [info.name for info in results.evidence.manifest.datasets if bool(info.labels) == (score == "accuracy")]
-        if not names:
-            continue
-        plain = scores[(scores["ensemble"] == "none") & scores["dataset"].isin(names)]
-        _print_grid(plain, score, f"{title} of the plain classifiers", scale, f".{digits}f")
-        changes = results.changes[results.changes["dataset"].isin(names)]
-        for ensemble, rows in changes.groupby("ensemble", sort=False):
-            _print_grid(rows, score, f"Change with {ensemble}", scale, f"+.{digits}f")
-    print_answer(results)
+#: Of a large study's notes, only the first of each kind are printed.
+_MOST_NOTES = 8
 
 
-def print_answer(results: "Results") -> None:
+def print_summary(results: "Results", **options: Any) -> None:
+    """The verdict and the answer, as at the top of the report. Takes the options of ``compare``."""
+    if verdict := results.verdict(**options):
+        print(f"\n{verdict}")
+    print_answer(results, **options)
+
+
+def print_answer(results: "Results", **options: Any) -> None:
     heading("The answer")
-    print("\n".join(textwrap.fill(paragraph, 100, subsequent_indent="  ") for paragraph in results.answer.split("\n")))
-
-
-def _print_grid(rows: "pd.DataFrame", score: str, title: str, scale: float, form: str) -> None:
-    values = rows.reindex(columns=[score])[score] * scale
-    text = values.map(lambda value: format(value, form)).where(rows["status"] == "ok", rows["status"])
-    grid = rows.assign(text=text).pivot(index="dataset", columns="classifier", values="text")
-    grid = grid.loc[rows["dataset"].unique(), rows["classifier"].unique()].rename_axis(index=None, columns=None)
-    print_frame(grid, title, index=True)
+    answer = results.answer_for(**options) if options else results.answer
+    print("\n\n".join(textwrap.fill(paragraph, 100) for paragraph in answer.split("\n")))
 
 
 def finish(results: "Results") -> None:
     """Say what was left out, what failed and where the report is. Exits with 1 if a cell failed."""
-    for info in results.evidence.manifest.datasets:
-        for column, why in info.left_out.items():
-            note(f"{info.name}: the models did not see {column!r}, which {why}.")
-    for failure in results.failures.itertuples():
-        note(f"{failure.cells} {'cell' if failure.cells == 1 else 'cells'} {failure.status}: {failure.reason}")
+    unseen = [
+        f"{info.name}: the models did not see {column!r}, which {why}."
+        for info in results.evidence.manifest.datasets
+        for column, why in info.left_out.items()
+    ]
+    failed = [
+        f"{failure.cells} {'cell' if failure.cells == 1 else 'cells'} {failure.status}: {failure.reason}"
+        for failure in results.failures.itertuples()
+    ]
+    for lines in (unseen, failed):
+        for line in lines[:_MOST_NOTES]:
+            note(line)
+        if len(lines) > _MOST_NOTES:
+            note(f"The report has {len(lines) - _MOST_NOTES:,} more like these.")
     note(f"\nReport: {results.folder / 'report.html'}")
     if len(results.failures):
         raise typer.Exit(1)

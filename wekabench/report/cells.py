@@ -9,10 +9,11 @@ from markupsafe import Markup
 
 from wekabench.analysis.answer import one_member
 from wekabench.data.table import Floats
-from wekabench.measures.names import Measure
+from wekabench.measures.names import NONE, Measure
 from wekabench.measures.scores import PER_CLASS, Pooled
+from wekabench.report.look import PALETTE
+from wekabench.report.method import ENGINES
 from wekabench.report.page import template
-from wekabench.report.style import PALETTE
 from wekabench.study.stored import StoredCell, StoredStudy
 
 #: The steps that all of a page's curves share, which bounds its size. One curve gets from 8 to 50 along each axis.
@@ -30,7 +31,8 @@ def rates(pooled: Pooled, label: int) -> Floats:
         return np.nan_to_num([false / false[-1], true / true[-1], np.append(precision[1], precision[1:])])
 
 
-def cell_viewer(evidence: StoredStudy, scores: pd.DataFrame) -> Markup:
+def cell_viewer(evidence: StoredStudy, scores: pd.DataFrame, noun: str) -> Markup:
+    """``noun`` is what the page calls an ensemble."""
     manifest = evidence.manifest
     curves = {info.name: min(len(info.labels), _MOST_CLASSES) or 2 for info in manifest.datasets}
     steps = int(np.clip(_STEPS_A_PAGE / sum(curves[cell.dataset] for cell in manifest.cells), 8, 50))
@@ -42,7 +44,7 @@ def cell_viewer(evidence: StoredStudy, scores: pd.DataFrame) -> Markup:
         "palette": PALETTE,
         "cells": [_cell(found, row, steps) for found, row in zip(evidence.cells(), rows, strict=True)],
     }
-    return Markup(template("cells.html").render(data=data))
+    return Markup(template("cells.html").render(data=data, noun=noun * bool((scores["ensemble"] != NONE).any())))
 
 
 def _cell(found: StoredCell, row: dict[Any, Any], steps: int) -> dict[str, Any]:
@@ -64,6 +66,7 @@ def _cell(found: StoredCell, row: dict[Any, Any], steps: int) -> dict[str, Any]:
     for title, name in (("Time to fit a fold", "fit_seconds"), ("Time to test a fold", "predict_seconds")):
         seconds = sum(getattr(fold, name) for fold in found.folds) / len(found.folds)
         facts.append((title, f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"))
+    facts.append(("Fitted by", ENGINES.get(cell.engine, cell.engine)))
     pooled = Pooled.of([fold.test for fold in found.repeats[0]], nominal=nominal)
     return entry | {"facts": facts} | (_classification(pooled, steps) if nominal else _regression(pooled, steps))
 

@@ -35,7 +35,7 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
             for place, (title, column) in enumerate(table.items()):
-                widest = max(map(len, column.dropna()), default=0) if column.dtype.kind == "O" else 7
+                widest = max(map(len, map(str, column.dropna())), default=0) if column.dtype.kind == "O" else 7
                 width = min(max(widest + 2, len(str(title)) + 4), 60 if table.shape[1] > 1 else 200)
                 sheet.set_column(place, place, width, decimals if (column.dtype.kind == "f") else None)
                 write_text_cell(sheet, 0, place, str(title), bold)

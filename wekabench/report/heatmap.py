@@ -1,5 +1,6 @@
 """The heat map of changes, as HTML tables that wrap on a phone and lead to each cell's details."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
 from wekabench.analysis.tests import BETTER, WORSE, Tests
 from wekabench.measures.names import NONE
-from wekabench.report.page import template
+from wekabench.report.page import Block, Note, template
 
 #: More columns than this would not fit on paper.
 _MOST_COLUMNS = 10
@@ -23,8 +24,8 @@ def full_colour(comparison: Tests) -> float:
     return float(max(sizes.quantile(0.95) if len(sizes) else 0, 3 * (comparison.rope or 0)) or 1)
 
 
-def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Markup:
-    """A table for each ensemble, or in a long sweep for each classifier. A baseline shows its own score."""
+def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Iterator[Block]:
+    """A table for each ensemble, or in a long sweep for each classifier. The baselines' own scores have theirs."""
     measure, reach = comparison.measure, full_colour(comparison)
     facts = scores[[*CELL, "status"]].assign(number=range(len(scores)), single=one_member(scores))
     cells = comparison.cells.merge(facts, on=CELL).merge(comparison.by_dataset, on=CELL, how="left")
@@ -42,16 +43,23 @@ def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Markup:
             "single": cell.single,
         }
 
-    cells["box"] = pd.Series(map(box, cells.itertuples()))
-    by_ensemble = cells["ensemble"].nunique() <= max(cells["classifier"].nunique(), 4)
-    split, across = ("ensemble", "classifier") if by_ensemble else ("classifier", "ensemble")
-    tables = []
-    for name, found in cells.groupby(split, sort=False):
-        grid = found.pivot(index="dataset", columns=across, values="box")
-        grid = grid.loc[found["dataset"].unique(), found[across].unique()]
-        what = measure.heading if found["verdict"].isna().all() else measure.change_heading
-        for start in range(0, grid.shape[1], _MOST_COLUMNS):
-            piece = grid.iloc[:, start : start + _MOST_COLUMNS]
-            tables.append({"name": name, "what": what, "columns": piece.columns, "rows": piece.itertuples(name=None)})
-    tables.sort(key=lambda table: table["what"] == measure.heading)
-    return Markup(template("heatmap.html").render(tables=tables, titles={NONE: "Plain"}))
+    def tables(some: pd.DataFrame, what: str) -> Iterator[dict[str, Any]]:
+        by_ensemble = some["ensemble"].nunique() <= max(some["classifier"].nunique(), 4)
+        split, across = ("ensemble", "classifier") if by_ensemble else ("classifier", "ensemble")
+        grids: dict[str, dict[tuple[str, str], dict[str, Any]]] = {}
+        for cell in some.itertuples():
+            grids.setdefault(getattr(cell, split), {})[str(cell.dataset), getattr(cell, across)] = box(cell)
+        for name, grid in grids.items():
+            datasets, columns = (list(dict.fromkeys(names)) for names in zip(*grid, strict=True))
+            for start in range(0, len(columns), _MOST_COLUMNS):
+                piece = columns[start : start + _MOST_COLUMNS]
+                rows = [(dataset, [grid.get((dataset, column)) for column in piece]) for dataset in datasets]
+                yield {"name": name, "what": what, "columns": piece, "rows": rows}
+
+    own = cells["verdict"].isna()
+    found = [*tables(cells[~own], measure.change_heading), *tables(cells[own], measure.heading)]
+    titles = {NONE: "Plain" if (cells["ensemble"] != NONE).any() else ""}
+    yield Markup(template("heatmap.html").render(tables=found, titles=titles))
+    marks = ["* Significant on that dataset."] * bool(cells["verdict"].isin([BETTER, WORSE]).any())
+    marks += ["¹ The ensemble stopped at one member."] * bool(cells["single"].any())
+    yield Note(" ".join([*marks, "A score is that of all the folds' predictions, pooled."]))

@@ -1,20 +1,19 @@
 """The end of a study's report: what stopped early, what failed, and how the study was made."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 
 import pandas as pd
 
 from wekabench.analysis.answer import one_member
-from wekabench.analysis.comparison import Comparison
+from wekabench.analysis.outline import designs
 from wekabench.analysis.tables import CELL
 from wekabench.measures.names import method_name
 from wekabench.report.page import Block, Code, HtmlTable, Section
 from wekabench.study.records import Manifest
 from wekabench.wording import counted, listed
 
-
-def _design(manifest: Manifest) -> str:
-    return f"{f'{manifest.repeats} × ' * (manifest.repeats > 1)}{manifest.folds}-fold cross-validation"
+ENGINES = {"weka": "Weka", "ports": "wekabench's exact ports of Weka", "scikit-learn": "scikit-learn"}
 
 
 def one_member_sections(scores: pd.DataFrame) -> Iterator[Section]:
@@ -42,8 +41,33 @@ def failure_sections(scores: pd.DataFrame) -> Iterator[Section]:
     yield Section("What failed", blocks)
 
 
-def method_section(manifest: Manifest, comparisons: Sequence[Comparison]) -> Section:
+def _design(manifest: Manifest) -> str:
+    ways = designs(manifest)
+    where = [way + f" on {listed(names, most=4)}" * (len(ways) > 1) for way, names in ways.items()]
     repeats = " and averaged over the repeats" * (manifest.repeats > 1)
+    text = (
+        f"The design was {listed(where)}, with seed {manifest.seed}. On each dataset all methods had the same splits."
+    )
+    if partly := [info.name for info in manifest.datasets if not info.design.tests_every_row]:
+        text += f" On {listed(partly, most=4)}, the splits do not test each row exactly once."
+    return f"{text} Test predictions are pooled and scored together, as in Weka's Explorer{repeats}."
+
+
+def _engines(manifest: Manifest) -> str:
+    counts = Counter(ENGINES.get(cell.engine, cell.engine) for cell in manifest.cells)
+    if len(counts) == 1:
+        return f"Every cell was fitted by {next(iter(counts))}."
+    return f"Cells were fitted by {listed([f'{engine} ({count:,})' for engine, count in counts.items()])}."
+
+
+def _without_verdict(manifest: Manifest) -> Iterator[str]:
+    for reason in dict.fromkeys(info.design.no_verdict for info in manifest.datasets if info.design.no_verdict):
+        names = [info.name for info in manifest.datasets if info.design.no_verdict == reason]
+        yield f"The tests over folds give no verdict on {listed(names, most=4)}: {reason.rstrip('.')}."
+
+
+def method_section(manifest: Manifest, alpha: float, cells_in_all: int) -> Section:
+    several_designs = len(designs(manifest)) > 1
     datasets = pd.DataFrame(
         {
             "Dataset": info.name,
@@ -51,28 +75,38 @@ def method_section(manifest: Manifest, comparisons: Sequence[Comparison]) -> Sec
             "Features": info.features,
             "Classes": len(info.labels) or None,
             "Target": info.target,
+            "Design": info.design.description if several_designs else None,
             "Groups": info.group,
             "Not modelled": "; ".join(f"{name}, which {why}" for name, why in info.left_out.items()) or None,
             "SHA-256": info.sha256[:12],
         }
         for info in manifest.datasets
     )
-    specs = dict.fromkeys((method_name(cell.names["classifier"], cell.ensemble), cell.spec) for cell in manifest.cells)
+    specs = dict.fromkeys(
+        (method_name(cell.names["classifier"], cell.ensemble), cell.engine, cell.spec) for cell in manifest.cells
+    )
+    part = (
+        f"This page shows {len(manifest.cells):,} of the study's {cells_in_all:,} cells. Ranks and Holm's correction "
+        "are among these alone."
+    )
     versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
     repeat: list[Block] = ["This command repeats the study:", Code(manifest.command)]
     return Section(
         "Method",
         [
-            f"Every method was scored by {_design(manifest)} with seed {manifest.seed}, on the same folds, which Weka "
-            f"drew. Scores are pooled over the folds as in Weka's Explorer{repeats}.",
+            f"{_design(manifest)} {_engines(manifest)}",
+            *[part] * (len(manifest.cells) < cells_in_all),
             "On one dataset, two methods are compared fold by fold with the corrected resampled t-test (Nadeau and "
             "Bengio, 2003), as in Weka's Experimenter, and with the Bayesian correlated t-test (Corani and Benavoli, "
             "2015). Across datasets the tests follow Demšar (2006). Tests are two-sided, at the level "
-            f"{comparisons[0].alpha:g}. A difference that is not significant may still be real: the study may be too "
+            f"{alpha:g}. A difference that is not significant may still be real: the study may be too "
             "small to show it.",
+            *_without_verdict(manifest),
             *(repeat if manifest.command else ["The study was given Python objects, so no command repeats it."]),
             Section("Datasets", [HtmlTable(datasets.dropna(axis="columns", how="all").convert_dtypes())]),
-            Section("Methods in full", [pd.DataFrame(list(specs), columns=["Method", "Spec"])], folded=True),
+            Section(
+                "Methods in full", [pd.DataFrame(list(specs), columns=["Method", "Fitted by", "Spec"])], folded=True
+            ),
             f"Versions: {versions}.",
         ],
     )

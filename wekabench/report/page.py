@@ -8,6 +8,7 @@ All text is escaped, so pass names and labels as they are::
 """
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
@@ -17,6 +18,8 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import pandas as pd
 from markupsafe import Markup
+
+from wekabench.measures.names import Measure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,6 +38,9 @@ class HtmlTable:
     digits: int = 3
     #: Whether to show the index as the first columns.
     index: bool = False
+    #: How many columns name a row, and so stay in view on a phone. Unless given, the first and those after it that are
+    #: headed Dataset, Classifier, Ensemble or Method.
+    names: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +59,26 @@ class Code:
     text: str
 
 
+@dataclass(frozen=True)
+class Note:
+    """A paragraph in small print, such as the key to a table."""
+
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Views:
+    """Blocks for each of some scores, under a switch that chooses the score for the whole page."""
+
+    blocks: Mapping[Measure, Sequence["Block"]]
+
+
 @dataclass(frozen=True, eq=False)
 class Section:
     """A title and what stands under it, in order.
 
-    A block is a ``str`` (a paragraph), a ``HtmlTable`` or a bare frame, a ``Chart``, ``Code``, a ``Section`` (a
-    sub-section) or ``markupsafe.Markup`` (HTML that the caller has escaped).
+    A block is a ``str`` (a paragraph), a ``HtmlTable`` or a bare frame, a ``Chart``, ``Code``, a ``Note``,
+    ``Views``, a ``Section`` (a sub-section) or ``markupsafe.Markup`` (HTML that the caller has escaped).
     """
 
     title: str
@@ -70,12 +90,17 @@ class Section:
     highlighted: bool = False
 
 
-Block = str | pd.DataFrame | HtmlTable | Chart | Code | Section
+Block = str | pd.DataFrame | HtmlTable | Chart | Code | Note | Views | Section
+_ROLES = {"dataset", "classifier", "ensemble", "method"}
 
 
 def render(title: str, sections: Sequence[Section], *, subtitle: str = "", description: str = "") -> str:
     """The whole page, with links to its sections. Write it as UTF-8. ``description`` is for link previews."""
-    return template("page.html").render(title=title, subtitle=subtitle, description=description, sections=sections)
+    named: dict[str, Section] = {}
+    for number, section in enumerate(sections, 1):
+        name = "-".join(re.findall("[a-z0-9]+", section.title.lower()))
+        named[name if name and name not in named else f"section-{number}"] = section
+    return template("page.html").render(title=title, subtitle=subtitle, description=description, sections=named)
 
 
 def template(name: str) -> jinja2.Template:
@@ -93,7 +118,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals |= {"runs": _runs, "columns": _columns, "svg": _svg, "zip": zip}
+    environment.globals |= {"runs": _runs, "columns": _columns, "names": _names, "svg": _svg, "zip": zip}
     return environment
 
 
@@ -113,6 +138,11 @@ def _columns(table: HtmlTable) -> list[dict[str, Any]]:
         heading = " ".join(map(str, name)) if isinstance(name, tuple) else name
         found.append({"name": heading, "numeric": numeric, "cells": cells})
     return found
+
+
+def _names(table: HtmlTable, columns: Sequence[dict[str, Any]]) -> int:
+    following = itertools.takewhile(lambda column: str(column["name"]).lower() in _ROLES, columns[1:])
+    return table.names or 1 + len(list(following))
 
 
 def _cell(value: Any, form: str | None, digits: int) -> Markup:

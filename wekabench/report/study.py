@@ -1,98 +1,104 @@
 """A study's ``report.html``."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
-from wekabench.analysis.answer import rival, show_p
+from wekabench.analysis.answer import caveats, findings, rival, show_p
+from wekabench.analysis.choices import SELECTED, stability
 from wekabench.analysis.comparison import Comparison
-from wekabench.analysis.outline import outline, title_of
+from wekabench.analysis.outline import outline, plural, title_of
 from wekabench.analysis.ranking import FEWEST_DATASETS
-from wekabench.analysis.tables import CELL, change_table
+from wekabench.analysis.study_tables import StudyTables
+from wekabench.analysis.tables import CELL
+from wekabench.analysis.verdict import verdict_of
 from wekabench.measures.names import Measure, method_name
-from wekabench.report import charts
+from wekabench.report import drawings
 from wekabench.report.cells import cell_viewer
 from wekabench.report.heatmap import full_colour, heat_map
 from wekabench.report.lead import Lead
 from wekabench.report.method import failure_sections, method_section, one_member_sections
-from wekabench.report.page import Block, Chart, HtmlTable, Section, render
+from wekabench.report.page import Block, HtmlTable, Note, Section, Views, render
+from wekabench.report.ranks import MOST_RANKED
 from wekabench.study.records import Manifest
-from wekabench.study.stored import StoredStudy
 from wekabench.wording import counted, listed
 
-#: A chart takes far longer than a table, so a large study's page has only the first of them.
-_MOST_CHARTS = 40
-_OPEN_CHARTS = 12
+TEMPLATES = [f"{name}.html" for name in ("page", "verdict", "heatmap", "bars", "ranks", "cells")]
+#: A table of tests is on the page once for each score, so a large study's are cut to the smallest p-values.
+_MOST_TESTS = 1000
 _TABULATED = {
     True: ["accuracy", "kappa", "tpr_macro", "auc_macro", "tpr_weighted", "auc_weighted"],
     False: ["rrse", "rmse", "mae", "correlation"],
 }
 
 
-def study_page(
-    evidence: StoredStudy,
-    scores: pd.DataFrame,
-    comparisons: Sequence[Comparison],
-    answer: str,
-    leads: Sequence[Lead],
-) -> str:
-    """``comparisons`` has one for each score to test: two where a study has both classification and regression."""
-    manifest = evidence.manifest
-    scored = [comparison for comparison in comparisons if comparison.cells["value"].notna().any()]
-
-    def named(title: str, comparison: Comparison) -> str:
-        return f"{title}: {comparison.measure.title}" if len(scored) > 1 else title
-
+def study_page(results: StudyTables, leads: Sequence[Lead], options: dict[str, Any]) -> str:
+    """``options`` are ``score``, ``baseline``, ``alpha`` and ``rope``."""
+    evidence, manifest, scores = results.evidence, results.evidence.manifest, results.scores
+    tasks = results.usual_comparisons(**options)
     leading = [lead for lead in leads if lead.first]
+    title, noun = (leading[0].title, leading[0].noun) if leading else ("", "ensemble")
+    views = _views(results, options)
+
+    def switched(heading: str, blocks: Callable[[Comparison], Iterable[Block]]) -> Iterator[Section]:
+        parts = {found.measure: list(blocks(found)) for found in views}
+        if any(parts.values()):
+            nothing = ["There is nothing to show for this score."]
+            yield Section(heading, [Views({measure: some or nothing for measure, some in parts.items()})])
+
+    said, notes = results.answer_of(**options), [Note(" ".join(lines))] if (lines := caveats(scores)) else []
+    verdict: list[Block] = []
+    for task, paragraph in zip(tasks, said, strict=True):
+        verdict += [*(drawings.verdict_table(table) if (table := verdict_of(task)) else ()), paragraph]
+    if leading:
+        said = [line for lead in leading for line in lead.answer]
+        opening = [Section("The answer", [*said, *notes], highlighted=True)]
+        opening += [section for lead in leading for section in lead.sections()]
+        opening.append(Section(f"{plural(noun).capitalize()} compared", verdict))
+    else:
+        opening = [Section("The answer", [*verdict, *notes], highlighted=True)]
     first = " Curves, matrices and scores by class are those of the first repeat." * (manifest.repeats > 1)
+    viewer = cell_viewer(evidence, scores, noun)
     sections = [
-        Section("The answer", answer.split("\n"), highlighted=True),
-        *(section for lead in leading for section in lead.sections()),
-        *(Section(named("Changes", c), _changes(c, scores)) for c in scored if len(c.by_dataset)),
-        *(_bar_charts(manifest, change_table(scores)) if scored else ()),
-        *(Section(named("Tests", c), list(_tests(c))) for c in scored if len(c.by_dataset)),
-        *(Section(named("Ranks", c), _ranks(c)) for c in scored if len(c.ranking.mean_ranks) > 1),
-        Section("Scores", [_scores(manifest, scores, comparisons)]),
-        Section("Cell by cell", [f"Choose a cell here or in the heat map.{first}", cell_viewer(evidence, scores)]),
+        *opening,
+        *switched("Changes", lambda found: _changes(found, scores)),
+        *switched("Tests", _tests),
+        *switched("Ranks", _ranks),
         *(section for lead in leads if not lead.first for section in lead.sections()),
+        *_choices(results),
+        Section("Scores", [_scores(manifest, scores, views, noun)]),
+        Section("Cell by cell", [f"A cell is one method on one dataset. Each has its own address.{first}", viewer]),
         *one_member_sections(scores),
         *failure_sections(scores),
-        method_section(manifest, comparisons),
+        method_section(manifest, tasks[0][0].alpha, results.cells_in_all),
     ]
-    title, noun = (leading[0].title, leading[0].noun) if leading else ("", "ensemble")
-    return render(title_of(manifest, title), sections, subtitle=outline(manifest, noun), description=answer)
+    return render(title_of(manifest, title), sections, subtitle=outline(manifest, noun), description=" ".join(said))
 
 
-def _changes(comparison: Comparison, scores: pd.DataFrame) -> list[Block]:
+def _views(results: StudyTables, options: dict[str, Any]) -> list[Comparison]:
+    """The scores to switch between: one that is asked for, and then the usual ones."""
+    tasks = results.usual_comparisons(**options)
+    if options.get("score") is not None:
+        tasks = tasks + results.usual_comparisons(**options | {"score": None, "rope": None})
+    views: dict[Measure, Comparison] = {}
+    for found in (found for task in tasks for found in task if found.cells["value"].notna().any()):
+        views.setdefault(found.measure, found)
+    return list(views.values())
+
+
+def _changes(comparison: Comparison, scores: pd.DataFrame) -> Iterator[Block]:
+    if comparison.by_dataset.empty:
+        return
     measure = comparison.measure
     reach = measure.show_change(full_colour(comparison)).removeprefix("+")
-    return [
-        f"Each change in {measure.title} from {rival(comparison)}, whose own score is shown unshaded. Blue is better "
-        f"and orange worse, in full colour from {reach}. A star marks a change that is significant on its dataset, and "
-        "¹ an ensemble that stopped at one member.",
-        heat_map(comparison, scores),
-    ]
-
-
-def _bar_charts(manifest: Manifest, changes: pd.DataFrame) -> Iterator[Section]:
-    panels = list(charts.panels(manifest, changes))
-    if not panels:
-        return
-    text = "Each ensemble's score minus the plain classifier's. A 1 marks an ensemble with only one member."
-    if any(Measure(panel.score).by_class for panel in panels):
-        text += " The true positive rate (TPR) and the ROC area are macro means: every class counts alike."
-    if any(cell.ensemble_sweep for cell in manifest.cells):
-        text += " Of a sweep, only the last setting is drawn."
-    if len(panels) > _MOST_CHARTS:
-        text += f" These are the first {_MOST_CHARTS} of {len(panels):,} charts; 'wekabench report --charts' draws all."
-    blocks: list[Block] = [text]
-    for classifier, own in itertools.groupby(panels[:_MOST_CHARTS], lambda panel: panel.classifier):
-        drawn = [Chart(charts.plot_changes(changes, **vars(panel))) for panel in own]
-        many = len(panels) > _OPEN_CHARTS
-        blocks += [Section(classifier, drawn, folded=len(blocks) > 1)] if many else drawn
-    yield Section("TPR and ROC area" if Measure(panels[0].score).by_class else "Error and correlation", blocks)
+    yield (
+        f"Each change in {measure.title} from {rival(comparison)}. Blue is better and orange worse, in full colour "
+        f"from {reach}. Click a number for that cell's details."
+    )
+    yield from heat_map(comparison, scores)
+    if drawn := list(drawings.bars(comparison)):
+        yield Section("The same changes as bars", drawn)
 
 
 def _p_column(values: "pd.Series[float]") -> "pd.Series[float]":
@@ -100,17 +106,26 @@ def _p_column(values: "pd.Series[float]") -> "pd.Series[float]":
     return values.clip(lower=0.0001)
 
 
+def _table(columns: dict[str, Any], formats: dict[str, str], by: str) -> HtmlTable:
+    """Without the columns that no test filled."""
+    table = pd.DataFrame(columns)
+    cut = (
+        f"The {_MOST_TESTS:,} rows with the smallest {by}, of {len(table):,}; 'wekabench report --export csv' has all."
+    )
+    if long := len(table) > _MOST_TESTS:
+        table = table.sort_values(by, kind="stable").head(_MOST_TESTS).sort_index()
+    return HtmlTable(table.dropna(axis="columns", how="all"), cut * long, formats=formats, digits=4)
+
+
 def _tests(comparison: Comparison) -> Iterator[Block]:
+    if comparison.by_dataset.empty:
+        return
     measure, rows = comparison.measure, comparison.across_datasets
     signed, several = f"+{measure.form}", len(comparison.values) > 1
-    unit = " in percentage points" if measure.scale == 100 else ""
-
-    def methods(found: pd.DataFrame) -> list[str]:
-        return list(map(method_name, found["classifier"], found["ensemble"]))
-
+    unit = ", in percentage points" if measure.scale == 100 else ""
     if several:
         across = {
-            "Method": methods(rows),
+            "Method": comparison.methods(rows),
             "Verdict": rows["verdict"],
             "Mean change": rows["mean_change"] * measure.scale,
             **{
@@ -121,31 +136,41 @@ def _tests(comparison: Comparison) -> Iterator[Block]:
             "p": _p_column(rows["p"]),
             "Holm's p": _p_column(rows["p_holm"]),
         }
-        yield (
-            f"Across datasets, each method meets {rival(comparison)} in Wilcoxon's signed-rank test, with Holm's "
-            f"correction for {counted(len(rows), 'comparison')}. Wins, ties and losses count datasets; significant "
-            f"ones also passed that dataset's t-test. Changes are of {measure.title}{unit}."
+        yield f"Each method against {rival(comparison)} across the datasets, by {measure.title}{unit}."
+        yield _table(across, {"Mean change": signed}, "p")
+        yield Note(
+            "Wins, ties and losses count datasets; significant ones also passed that dataset's own test. p is "
+            "Wilcoxon's: how often luck alone would give changes as one-sided as these. Holm's p allows for making "
+            f"{counted(len(rows), 'comparison')}, and the verdict is significant where it is at most "
+            f"{comparison.alpha:g}."
         )
-        yield HtmlTable(pd.DataFrame(across), formats={"Mean change": signed}, digits=4)
     rows = comparison.by_dataset
-    sizes = {"Mean difference": "difference", "Interval from": "low", "Interval to": "high"}
+    sizes = {"Change": "change", "Mean over folds": "difference", "Interval from": "low", "Interval to": "high"}
     chances = {f"Chance {word}": rows[f"p_{word}"] for word in ("better", "equivalent", "worse")}
-    table: dict[str, Any] = {"Dataset": rows["dataset"], "Method": methods(rows), "Verdict": rows["verdict"]}
+    table: dict[str, Any] = {"Dataset": rows["dataset"], "Method": comparison.methods(rows), "Verdict": rows["verdict"]}
     table |= {title: rows[name] * measure.scale for title, name in sizes.items()}
     table |= {"p": _p_column(rows["p"]), **chances}
     rope = "1% of the baseline's score" if comparison.rope is None else measure.show_change(comparison.rope)[1:]
     blocks: list[Block] = [
-        f"The mean difference in {measure.title} over the folds{unit}, with its {100 * (1 - comparison.alpha):g}% "
-        f"interval and the corrected t-test. The chances are the Bayesian test's, for which a difference within {rope} "
-        "is practically none. These tests are not corrected for their number, so a few may pass by chance.",
-        HtmlTable(pd.DataFrame(table), formats=dict.fromkeys(sizes, signed) | dict.fromkeys(chances, ".0%"), digits=4),
+        f"Each method against {rival(comparison)}, fold by fold, by {measure.title}{unit}.",
+        _table(table, dict.fromkeys(sizes, signed) | dict.fromkeys(chances, ".0%"), "p"),
+        Note(
+            "Change is the heat map's: all folds' predictions are pooled and scored once. The test scores each fold by "
+            "itself and takes the mean over folds, which differs a little where folds differ in size, and more where "
+            f"a fold lacks a class. The {100 * (1 - comparison.alpha):g}% interval and p are the corrected t-test's. "
+            f"The chances are the Bayesian test's, for which a difference within {rope} is practically none. These "
+            "tests do not allow for their number, so a few may pass by luck."
+        ),
     ]
     yield from [Section("Dataset by dataset", blocks, folded=True)] if several else blocks
+    yield Section("In words", findings(comparison), folded=True)
 
 
-def _ranks(comparison: Comparison) -> list[Block]:
+def _ranks(comparison: Comparison) -> Iterator[Block]:
     ranking = comparison.ranking
     datasets, methods = ranking.ranks.shape
+    if len(ranking.mean_ranks) < 2:
+        return
     text = f"The {methods:,} methods, ranked by {comparison.measure.title} on {counted(datasets, 'dataset')}. "
     if not ranking.tested:
         text += f"Friedman's test needs {FEWEST_DATASETS} datasets, so there is no verdict."
@@ -153,22 +178,64 @@ def _ranks(comparison: Comparison) -> list[Block]:
         text += f"By Friedman's test the ranks {'' if ranking.significant else 'do not '}differ significantly "
         text += f"(χ² = {ranking.statistic:.1f}, {show_p(ranking.p)})."
         text += " A thick bar joins methods that Nemenyi's test cannot tell apart." * ranking.significant
-    if methods > charts.MOST_RANKED:
-        text += f" The best {charts.MOST_RANKED} are drawn."
+    if methods > MOST_RANKED:
+        text += f" The best {MOST_RANKED} are drawn."
     if lost := ranking.methods_left_out + ranking.datasets_left_out:
-        text += f" Left out for want of scores: {listed(lost)}."
-    return [text, Chart(charts.plot_ranks(ranking))]
+        text += f" Left out because scores are missing: {listed(lost)}."
+    yield from (text, drawings.rank_diagram(comparison))
 
 
-def _scores(manifest: Manifest, scores: pd.DataFrame, comparisons: Sequence[Comparison]) -> HtmlTable:
+def _choices(results: StudyTables) -> Iterator[Section]:
+    found = stability(results.evidence.cells())
+    names = {"Dataset": found["dataset"], "Method": list(map(method_name, found["classifier"], found["ensemble"]))}
+    table, kept, blocks = pd.DataFrame(names), found["option"] == SELECTED, list[Block]()
+
+    def tally(counts: Sequence[tuple[str, int]], most: int) -> str:
+        more = [f"and {len(counts) - most:,} more"] * (len(counts) > most)
+        return ", ".join([*(f"{value} ({count}×)" for value, count in counts[:most]), *more]) or "–"
+
+    if len(options := found[~kept]):
+        top = [counts[0] for counts in options["counts"]]
+        columns: dict[str, Any] = {
+            "Option": options["option"],
+            "Usual choice": [value for value, _ in top],
+            "Share of folds": [count for _, count in top] / options["folds"],
+            "Other choices": [tally(counts[1:], 4) for counts in options["counts"]],
+        }
+        blocks += [
+            "Each fold chose its options from its own training rows. A choice that most folds share is stable. Where "
+            "folds disagree, several settings did about equally well, so do not report one of them as the best.",
+            HtmlTable(table[~kept].assign(**columns), formats={"Share of folds": ".0%"}),
+        ]
+    if len(selections := found[kept]):
+        pairs = list(zip(selections["counts"], selections["folds"], strict=True))
+        always = [[name for name, count in counts if count == folds] for counts, folds in pairs]
+        columns = {
+            "Folds": selections["folds"],
+            "Kept in every fold": [listed(some, most=12) if some else "–" for some in always],
+            "Kept in some": [tally([one for one in counts if one[1] < folds], 12) for counts, folds in pairs],
+        }
+        blocks += ["Each fold selected columns from its own training rows.", HtmlTable(table[kept].assign(**columns))]
+    if blocks:
+        yield Section("What was chosen", blocks)
+
+
+def _scores(manifest: Manifest, scores: pd.DataFrame, views: Sequence[Comparison], noun: str) -> HtmlTable:
     names = [name for info in manifest.datasets for name in _TABULATED[bool(info.labels)]]
-    measures = [m for m in dict.fromkeys([*(c.measure for c in comparisons), *map(Measure, names)]) if m.name in scores]
-    table = scores[CELL].rename(columns=str.capitalize)
+    measures = [m for m in dict.fromkeys([*(c.measure for c in views), *map(Measure, names)]) if m.name in scores]
+    roles = CELL if scores["ensemble"].nunique() > 1 else CELL[:2]
+    table = scores[roles].rename(columns={"ensemble": noun}).rename(columns=str.capitalize)
     if (scores["status"] != "ok").any():
         table["Status"] = scores["status"]
     for measure in measures:
         table[measure.heading] = scores[measure.name] * measure.scale
-    if scores["members_mean"].notna().any():
+    if counts := scores["members_mean"].notna().any():
         table["Members"] = scores["members_mean"]
+    if (scores["engine"] != "weka").any():
+        table["Fitted by"] = scores["engine"]
     formats = {measure.heading: measure.form for measure in measures} | {"Members": ".1f"}
-    return HtmlTable(table, "Click a heading to sort. Members are the mean number built in a fold.", formats=formats)
+    caption = "Click a heading to sort."
+    if any(measure.by_class for measure in measures):
+        caption += " A macro mean counts every class alike, and a weighted one by its size."
+    caption += " Members are the mean number built in a fold." * bool(counts)
+    return HtmlTable(table, caption, formats=formats, names=len(roles))

@@ -29,14 +29,19 @@ from matplotlib.rcsetup import cycler
 
 from wekabench.data.atomic import replacing
 from wekabench.errors import UsageError
+from wekabench.report.look import BETTER as BETTER
+from wekabench.report.look import FONT_POINTS as FONT_POINTS
+from wekabench.report.look import INK as INK
+from wekabench.report.look import MUTED as MUTED
+from wekabench.report.look import PALETTE as PALETTE
+from wekabench.report.look import PAPER as PAPER
+from wekabench.report.look import RULE as RULE
+from wekabench.report.look import WORSE as WORSE
+from wekabench.report.look import colour as colour
+from wekabench.report.look import shortened
+from wekabench.report.look import text_inches as text_inches
 
-#: Okabe and Ito's colours, which people with any common colour blindness can tell apart, with grey for their black.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
-BETTER, WORSE = PALETTE[0], PALETTE[5]
-#: These four follow a page into dark mode. Any other colour stays as it is.
-INK, MUTED, RULE, PAPER = "#1c2024", "#5f6770", "#d9dde1", "#ffffff"
 FORMATS = ("png", "svg", "pdf")
-FONT_POINTS = 9
 
 _SETTINGS: dict[Any, Any] = {
     **{key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith(("backend", "interact"))},
@@ -66,23 +71,9 @@ def styled() -> Iterator[None]:
         yield
 
 
-def colour(number: int) -> str:
-    """The colour of a series, counted from 0. After eight they repeat, so vary markers or split the chart."""
-    return PALETTE[number % len(PALETTE)]
-
-
 def literal(text: object, *, most: int | None = None) -> str:
     """A user's text for a title, label or tick: never read as mathtext, and cut in the middle to ``most`` letters."""
-    plain = " ".join(str(text).split())
-    if most is not None and len(plain) > most:
-        plain = f"{plain[: most // 2]}…{plain[len(plain) - (most - 1) // 2 :]}"
-    return plain.replace("$", r"\$")
-
-
-def text_inches(texts: Iterable[str]) -> float:
-    """About how wide the longest of some labels is, for choosing margins without a trial draw."""
-    widths = (sum(0.72 if letter.isupper() else 0.58 if letter < "ᄀ" else 1 for letter in text) for text in texts)
-    return max(widths, default=0) * FONT_POINTS / 72
+    return shortened(text, most).replace("$", r"\$")
 
 
 class _NotebookAxes(Axes):

@@ -99,12 +99,28 @@
     return plot("Predicted against actual", ["Actual", "Predicted"], cell.range, [diagonal(), dots]);
   };
 
-  const show = (cell) => {
-    selects.forEach((select, n) => (select.value = cell.names[n]));
+  const ROLES = ["dataset", "classifier", "ensemble"];
+  const fieldsOf = (cell) => ROLES.map((role, n) => [role, cell.names[n]]);
+  // The grid need not be full, so each list holds only what goes with the choices before it.
+  const sharing = (names, depth) =>
+    data.cells.filter((cell) => cell.names.slice(0, depth).every((name, n) => name === names[n]));
+  const nearest = (names) =>
+    names.reduce((cells, name, n) => {
+      const kept = cells.filter((cell) => cell.names[n] === name);
+      return kept.length ? kept : cells;
+    }, data.cells)[0];
+
+  const show = (cell, missing) => {
+    selects.forEach((select, n) => {
+      const names = new Set(sharing(cell.names, n).map((other) => other.names[n]));
+      select.replaceChildren(...Array.from(names, (name) => new Option(name, name)));
+      select.value = cell.names[n];
+    });
     const [dataset, classifier, ensemble] = cell.names;
     const facts = (cell.facts ?? []).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
     const parts = cell.classes ? classification(cell, labelsOf.get(dataset)) : cell.scatter ? regression(cell) : [];
     document.getElementById("cell").replaceChildren(
+      missing ? html("p", { class: "warning" }, "The address names a cell that this study lacks. This is the nearest.") : "",
       html("h3", {}, `${ensemble === "none" ? classifier : `${ensemble} of ${classifier}`} on ${dataset}`),
       cell.warning ? html("p", { class: "warning" }, cell.warning) : "",
       html("dl", {}, facts),
@@ -113,14 +129,19 @@
     );
   };
 
-  selects.forEach((select, n) => {
-    for (const name of new Set(data.cells.map((cell) => cell.names[n]))) select.append(new Option(name, name));
-    select.addEventListener("change", () =>
-      show(data.cells.find((cell) => cell.names.every((name, k) => name === selects[k].value))));
+  for (const select of selects) {
+    select.addEventListener("change", () => {
+      const cell = nearest(selects.map(({ value }) => value));
+      document.dispatchEvent(new CustomEvent("choose", { detail: fieldsOf(cell) }));
+    });
+  }
+  for (const link of document.querySelectorAll("[data-cell]")) {
+    const score = ["score", link.closest(".view").dataset.score];
+    link.href = `#${new URLSearchParams([score, ...fieldsOf(data.cells[link.dataset.cell])])}`;
+  }
+  document.addEventListener("address", ({ detail: fields }) => {
+    const names = ROLES.map((role) => fields.get(role));
+    const cell = fields.has("dataset") ? nearest(names) : (data.cells.find(({ facts }) => facts) ?? data.cells[0]);
+    show(cell, names.some((name, n) => name !== null && name !== cell.names[n]));
   });
-  document.addEventListener("click", ({ target }) => {
-    const link = target.closest("[data-cell]");
-    if (link) show(data.cells[link.dataset.cell]);
-  });
-  show(data.cells.find((cell) => cell.facts) ?? data.cells[0]);
 }
