@@ -1,28 +1,35 @@
 """A real Dask cluster, on the loopback address only."""
 
+import os
 import threading
 import time
 
+import dask
 import numpy as np
 import psutil
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, WorkerPlugin
 
 import wekabench as wb
 from tests.support import ARFF, wekabench
 from wekabench.data.table import Table
+from wekabench.learners.scheme import Scheme
+from wekabench.study import cluster, keys
+from wekabench.weka import complaints
 
 pytestmark = pytest.mark.slow
+LOOPBACK = {
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
 STUDY = {"data": [ARFF / "glass.arff", ARFF / "labor.arff"], "classifiers": ["J48", "RandomTree"], "repeats": 2}
 
 
 @pytest.fixture
 def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with (
-        LocalCluster(**options, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster,
-        Client(cluster) as connected,
-    ):
+    with LocalCluster(n_workers=2, **LOOPBACK) as started, Client(started) as connected:
         yield connected
 
 
@@ -87,3 +94,40 @@ def test_a_worker_with_another_weka_is_refused(client):
     client.run(pretend, workers=list(client.nthreads())[:1])
     with pytest.raises(wb.UsageError, match=r"another Weka \(3\.8\.6"):
         wb.run(**STUDY, client=client)
+
+
+def test_a_worker_with_another_arithmetic_is_refused_and_complaints_come_home(client, monkeypatch):
+    monkeypatch.setattr(complaints, "_shown", set())
+    study = {"classifiers": "J48 -C 0.7", "ensembles": "none", "client": client}
+    with pytest.warns(complaints.WekaWarning, match="confidence") as seen:
+        wb.run(ARFF / "iris.arff", **study)
+    assert len(seen) == 1
+    client.run(lambda: keys._wekas().update(arithmetic="other"))
+    with pytest.raises(wb.UsageError, match="another arithmetic"):
+        wb.run(ARFF / "iris.arff", **study)
+
+
+@pytest.fixture
+def one_worker():
+    """Dask gives up a task after one death here, and after four by default."""
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(n_workers=0, **LOOPBACK) as started,
+        Client(started) as connected,
+    ):
+        yield connected
+
+
+def test_a_fold_that_kills_its_worker_costs_only_its_cell(one_worker, monkeypatch):
+    class Deadly(WorkerPlugin):
+        def setup(self, worker):
+            fit = Scheme.fit
+            Scheme.fit = lambda self, train: os._exit(1) if "ZeroR" in self.spec else fit(self, train)
+
+    said = []
+    one_worker.register_plugin(Deadly())
+    monkeypatch.setattr(cluster, "say", lambda message: (said.append(message), one_worker.cluster.scale(1)))
+    study = {"classifiers": ["ZeroR", "OneR", "J48"], "ensembles": "none", "folds": 2}
+    scores = wb.run(ARFF / "iris.arff", client=one_worker, **study).scores
+    assert scores["status"].tolist() == ["failed", "ok", "ok"]
+    assert said[0].startswith("Waiting for a worker")

@@ -96,6 +96,8 @@ def test_a_real_out_of_memory_error_marks_only_its_cell(tmp_path):
     assert done.returncode == 1
     assert done.stderr.count("larger heap") == 1
     assert wb.load(tmp_path).scores["status"].tolist() == ["failed", "ok"]
+    for heap, left in (("48m", 0), ("1g", 2)):
+        assert f"{left} to do" in wekabench("--heap", heap, "run", IRIS, *arguments, "--dry-run").stdout
 
 
 def test_a_stack_overflow_is_an_ordinary_error():

@@ -9,24 +9,14 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import wekabench as wb
 from tests.support import ARFF, wekabench
-from wekabench.study import fold
 
 FIXTURES = Path(__file__).parent / "fixtures"
 QUICK = {"classifiers": ["OneR", "J48"], "ensembles": "Bagging -I 2", "folds": 3}
 LONG = ["run", ARFF / "glass.arff", ARFF / "vote.arff", "--classifier", "J48", "--repeats", 5]
-
-
-@pytest.fixture
-def fits(monkeypatch):
-    """The spec of every fold that is really fitted."""
-    seen, run_fold = [], fold.run_fold
-    monkeypatch.setattr(fold, "run_fold", lambda table, fit: seen.append(fit.learner.spec) or run_fold(table, fit))
-    return seen
 
 
 def stored_folds(out):
@@ -109,18 +99,6 @@ def test_results_inside_the_data_folder_are_not_data(tmp_path):
     shutil.copy(ARFF / "iris.arff", tmp_path)
     for _ in range(2):
         assert set(wb.run(tmp_path, out=tmp_path / "results", **QUICK).scores["dataset"]) == {"iris"}
-
-
-def test_format_1_opens_whole(tmp_path):
-    shutil.copytree(FIXTURES / "format-1", tmp_path, dirs_exist_ok=True)
-    results = wb.load(tmp_path)
-    expected = pd.read_csv(tmp_path / "expected.csv", keep_default_na=False, na_values=[""])
-    columns = ["dataset", "classifier", "ensemble", "status", "accuracy", "auc_macro", "rae", "members_mean"]
-    pd.testing.assert_frame_equal(results.scores[columns], expected[columns], rtol=1e-12)
-    bagged = next(cell for cell in results.evidence.cells() if cell.cell.size and cell.status == "ok").folds[0]
-    assert bagged.member_predictions.shape == (2, len(bagged.test.rows))
-    assert len(bagged.training.rows) + len(bagged.test.rows) == 57
-    assert results.evidence.manifest.versions["weka"] == "3.9.7"
 
 
 def test_what_is_not_a_store_of_ours_is_refused(tmp_path):

@@ -1,15 +1,21 @@
 """Folds on a dask.distributed cluster."""
 
+import math
+import time
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+from wekabench.cores import sharing
 from wekabench.data.table import Table
 from wekabench.errors import UsageError, WekabenchError
 from wekabench.study.fold import Fit, Outcome, attempt
-from wekabench.study.pool import Pool
+from wekabench.study.keys import machinery
+from wekabench.study.locking import say
+from wekabench.study.pool import Pool, WorkerDied
+from wekabench.weka import complaints
 from wekabench.weka.settings import weka_identity
 
 try:
@@ -18,6 +24,8 @@ except ImportError:
     raise UsageError("A cluster needs Dask; install wekabench with its 'cluster' extra.") from None
 
 _CONNECT_SECONDS = 15
+#: Dask restarts a worker that died within about this time, which is not worth a word.
+_QUIET_SECONDS = 5
 
 
 class _Holder(WorkerPlugin):  # type: ignore[misc]
@@ -27,20 +35,28 @@ class _Holder(WorkerPlugin):  # type: ignore[misc]
         self.table = table
 
 
-def _refuse_other_weka(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
-    if theirs != ours:
-        differing = sorted(name for name in theirs.keys() | ours.keys() if theirs.get(name) != ours.get(name))
+def _refuse_other(worker: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
+    differing = sorted(name for name in theirs.keys() | ours.keys() if theirs.get(name) != ours.get(name))
+    if differing == ["arithmetic"]:
         raise UsageError(
-            f"Worker {worker} has another Weka ({theirs['weka']}; {', '.join(differing)} differs from ours), "
+            f"Worker {worker} has another arithmetic in Java than this machine, so its numbers could differ; "
+            "start the study and its workers on one kind of processor."
+        )
+    if differing:
+        what = "wekabench" if {"wekabench", "code"} & set(differing) else "Weka"
+        raise UsageError(
+            f"Worker {worker} has another {what} ({theirs[what.lower()]}; {', '.join(differing)} differs from ours), "
             "so its numbers could differ; install the same wekabench and add-ons there."
         )
 
 
-def _attempt_on_worker(holder: str, fit: Fit, identity: dict[str, str]) -> Outcome:
+def _attempt_on_worker(holder: str, fit: Fit, ours: dict[str, str]) -> tuple[Outcome, list[str]]:
+    """The fold's outcome, and Weka's complaints for the user to see."""
     worker: Any = get_worker()
-    # Workers may join after the start, so each fold checks again.
-    _refuse_other_weka(worker.address, weka_identity(), identity)
-    return attempt(worker.plugins[holder].table, fit)
+    with complaints.held(), sharing(worker.state.nthreads):
+        # Workers may join after the start, so each fold checks again.
+        _refuse_other(worker.address, machinery(fit.learner), ours)
+        return attempt(worker.plugins[holder].table, fit), complaints.take()
 
 
 def _connect(address: str) -> Any:
@@ -54,10 +70,12 @@ def _pass_on(remote: Any, local: Future[Outcome]) -> None:
     if not local.set_running_or_notify_cancel():
         return
     try:
-        local.set_result(remote.result())
+        outcome, heard = remote.result()
+        complaints.hear(heard)
+        local.set_result(outcome)
     except KilledWorker:
-        local.set_result(WekabenchError("Every worker that tried this fold died."))
-    except UsageError as error:
+        local.set_result(WorkerDied("Every worker that tried this fold died."))
+    except WekabenchError as error:
         local.set_exception(error)
     except BaseException as error:
         local.set_exception(WekabenchError(f"The cluster failed ({error!r}); finished folds are kept."))
@@ -69,10 +87,13 @@ def cluster_pool(client: Any) -> Iterator[Pool]:
     with ExitStack() as stack:
         if isinstance(client, str):
             client = stack.enter_context(_connect(client))
-        client.wait_for_workers(1)
+        waiting = f"Waiting for a worker to join the cluster at {client.scheduler.address}."
+        if not client.nthreads():
+            say(waiting)
+            client.wait_for_workers(1)
         identity = weka_identity()
         for worker, theirs in client.run(weka_identity).items():
-            _refuse_other_weka(worker, theirs, identity)
+            _refuse_other(worker, theirs, identity)
         holders: set[str] = set()
         running: dict[Future[Outcome], Any] = {}
         run = uuid.uuid4().hex
@@ -82,13 +103,25 @@ def cluster_pool(client: Any) -> Iterator[Pool]:
                 client.register_plugin(_Holder(table), name=holder)
                 holders.add(holder)
             local: Future[Outcome] = Future()
-            running[local] = remote = client.submit(_attempt_on_worker, holder, fit, identity, pure=False)
+            running[local] = remote = client.submit(_attempt_on_worker, holder, fit, machinery(fit.learner), pure=False)
             local.add_done_callback(running.pop)  # Dask frees a result once nothing refers to it.
             remote.add_done_callback(lambda finished: _pass_on(finished, local))
             return local
 
+        last_seen = time.monotonic()
+
+        def slots() -> int:
+            nonlocal last_seen
+            if threads := int(sum(client.nthreads().values())):
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > _QUIET_SECONDS:
+                say(waiting)
+                last_seen = math.inf
+            return threads
+
         try:
-            yield Pool(submit, lambda: sum(client.nthreads().values()))
+            # The next run's workers may have more memory, which only they could tell.
+            yield Pool(submit, slots, "a cluster's")
         finally:
             with suppress(OSError):
                 client.cancel(list(running.values()))

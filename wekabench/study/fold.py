@@ -14,9 +14,12 @@ from wekabench.measures.predictions import Predictions, decide, prior_of
 from wekabench.resampling.folds import Fold
 from wekabench.study.isolation import in_process
 from wekabench.study.records import FoldResult, Keep
+from wekabench.weka import complaints
 from wekabench.weka.threads import interruptible
 
 Outcome = list[FoldResult] | WekabenchError
+#: As a size: the first member, as a plain model and not as an ensemble of one.
+PLAIN = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ def run_fold(table: Table, fit: Fit) -> list[FoldResult]:
     prior, built = prior_of(train), model.members
 
     def predictions(part: Table, rows: Rows, size: int | None) -> Predictions:
-        predicted, moved = model.answer(part, size)
+        predicted, moved = model.answer(part, 1 if size == PLAIN else size)
         return Predictions(rows, part.y.copy(), part.weights, predicted, prior, moved)
 
     votes = None
@@ -50,8 +53,9 @@ def run_fold(table: Table, fit: Fit) -> list[FoldResult]:
         started = time.perf_counter()
         tested = predictions(test, fit.fold.test, size)
         predict_seconds = time.perf_counter() - started
-        members = built if built is None or size is None else min(built, size)
-        share = members / built if members and built else 1.0
+        used = built if built is None or size is None else min(built, max(size, 1))
+        share = used / built if used and built else 1.0
+        members = None if size == PLAIN else used
         training = predictions(train, fit.fold.train, size) if fit.keep.training else None
         own_votes = None if votes is None else votes[:size]
         results.append(
@@ -66,7 +70,8 @@ def attempt(table: Table, fit: Fit, stop: threading.Event | None = None) -> Outc
         # A thread in scikit-learn cannot be stopped.
         if fit.seconds is not None and any(part.ENGINE == "scikit-learn" for part in fit.learner.parts()):
             return in_process(run_fold, (table, fit), seconds=fit.seconds, stop=stop)
-        return interruptible(lambda: run_fold(table, fit), seconds=fit.seconds, stop=stop)
+        with complaints.held():
+            return interruptible(lambda: run_fold(table, fit), seconds=fit.seconds, stop=stop)
     except WekabenchError as error:
         return error
     except CancelledError:

@@ -8,8 +8,6 @@ import json
 import sqlite3
 from typing import Any
 
-import numpy as np
-
 from wekabench.study.sealing import seal, unpack
 
 #: By the format that they read. ``{name}`` is that format's table.
@@ -21,6 +19,7 @@ _QUERIES = {
                 test, training, member_predictions AS votes FROM {folds})""",
         "failures": "SELECT seal(key, repeat, fold, status, reason, time_limit, NULL) AS seal, *, NULL AS heap "
         "FROM {failures}",
+        "contents": "SELECT 0 AS seal, '' AS name, '' AS sha256 WHERE 0",
         "texts": "SELECT 0 AS seal, '' AS name, '' AS text WHERE 0",
     }
 }
@@ -50,7 +49,8 @@ def _seal_1(*row: Any) -> int:
     except (ValueError, TypeError):
         return -1
     for part in filter(None, (result.test, result.training)):
-        if len(np.unique(part.rows)) < len(part.rows):
+        blank = (part.rows == 0) & (part.actual == 0) & (part.weights == 0) & ~part.predicted.any(axis=1)
+        if blank.any():
             return -1
         if len(part.prior) > 1 and not (part.prior.all() and abs(part.prior.sum() - 1) < 1e-6):
             return -1

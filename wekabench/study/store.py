@@ -1,53 +1,38 @@
-"""The SQLite file in an output folder: the plan, and every finished fold. Each row starts with its checksum."""
+"""What a folder's store holds: the plan, every finished fold, and which files are ours."""
 
+import hashlib
 import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, astuple, dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from wekabench.errors import DataError, UsageError, WekabenchError
-from wekabench.study.migrations import show_as_current
+from wekabench.errors import UsageError
+from wekabench.study.database import FILE as FILE
+from wekabench.study.database import FORMAT, SEALED, Damaged, opened
 from wekabench.study.records import FoldResult, Keep, Manifest, Status, manifest_of
 from wekabench.study.sealing import is_sound, pack, seal, unpack
 
-FILE = "wekabench.sqlite"
 #: What every run writes beside the store.
 OUTPUTS = ("scores.csv", "changes.csv", "report.html")
-FORMAT = 2
-_APPLICATION = int.from_bytes(b"wkbn")
 #: Folds are committed together this often, so that short ones do not wait for the disk.
 COMMIT_SECONDS = 0.25
 
-_PLACED = "seal INTEGER NOT NULL, key TEXT NOT NULL, repeat INTEGER NOT NULL, fold INTEGER NOT NULL"
-_TABLES = {
-    "manifest": "seal INTEGER NOT NULL, json TEXT NOT NULL",
-    "folds": f"{_PLACED}, facts TEXT, test BLOB, training BLOB, votes BLOB, PRIMARY KEY (key, repeat, fold)",
-    "failures": f"{_PLACED}, status TEXT, reason TEXT, time_limit, heap, PRIMARY KEY (key, repeat, fold)",
-    "texts": "seal INTEGER NOT NULL, name TEXT PRIMARY KEY, text TEXT NOT NULL",
-    "outputs": "name TEXT PRIMARY KEY, current INTEGER NOT NULL",
-}
-
 #: A repeat and a fold, both counted from 0.
 Place = tuple[int, int]
-
-
-class Damaged(DataError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged; run the study again, which keeps the sound folds and refits the others.")
 
 
 @dataclass(frozen=True)
 class Failure:
     status: Status
     reason: str
-    #: The limit that the fold ran into, in seconds or in bytes of Java's heap.
+    #: The limit that the fold ran into: seconds, or a description of the memory.
     time_limit: float | None = None
-    heap: int | None = None
+    heap: str | None = None
 
 
 @contextmanager
@@ -56,49 +41,15 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator["Store"]:
 
     ``create`` is for a run: it makes the store, or brings one of an earlier format up to date.
     """
-    path = folder / FILE
-    if not create and not path.is_file():
-        raise DataError(f"{folder} holds no results ({FILE} is not there).")
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as connection:
-            connection.text_factory = lambda text: text.decode(errors="replace")  # The checksum finds the damage.
-            found = _prepare(connection, path, create)
-            try:
-                yield Store(folder, connection, found)
-            finally:
-                connection.commit()
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            raise WekabenchError(
-                f"Cannot write to {folder}: the disk is full or failing. Finished folds are kept; run again to go on."
-            ) from error
-        raise DataError(f"Cannot use {path}: {error}.") from error
-
-
-def _prepare(connection: sqlite3.Connection, path: Path, create: bool) -> int:
-    """Check the file, and give the format that it is left in."""
-    application, found, pages = (
-        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version", "page_count")
-    )
-    if not pages and create:
-        script = [f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()]
-    elif application != _APPLICATION or found < 1:
-        raise DataError(f"{path} is not a wekabench store.")
-    elif found > FORMAT:
-        raise DataError(f"{path} has format {found}, from a newer wekabench; this one reads up to format {FORMAT}.")
-    elif found == FORMAT:
-        return FORMAT
-    else:
-        names = show_as_current(connection, found)
-        if not create:
-            return int(found)
-        script = [f"CREATE TABLE new_{name} ({_TABLES[name]})" for name in names]
-        script += [f"INSERT INTO new_{name} SELECT * FROM temp.{name}" for name in names]
-        script += [f"DROP VIEW temp.{name}; DROP TABLE IF EXISTS main.{name}" for name in names]
-        script += [f"ALTER TABLE new_{name} RENAME TO {name}" for name in names]
-    stamp = f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}"
-    connection.executescript(";".join(["BEGIN", *script, stamp, "COMMIT"]))
-    return FORMAT
+    changed = (folder / FILE).stat().st_mtime if (folder / FILE).is_file() else 0
+    with opened(folder, create) as (connection, found):
+        store = Store(folder, connection, FORMAT if create else found)
+        if create and found == 1:
+            # Format 1 noted each export just after writing it, so one that is newer than the store has been edited.
+            for name in store.claimed().difference(OUTPUTS):
+                if _lies_in(folder, name) and (folder / name).stat().st_mtime <= changed + 2:
+                    store.note_content(name)
+        yield store
 
 
 def remembered(folder: Path, name: str, compute: Callable[[], str]) -> str:
@@ -118,10 +69,31 @@ class Store:
         row = self._run("SELECT * FROM manifest").fetchone()
         return None if row is None else manifest_of(json.loads(self._checked(row)[0]))
 
-    def set_manifest(self, manifest: Manifest) -> None:
+    def set_manifest(self, manifest: Manifest, *, same_scores: bool = False) -> None:
+        """With ``same_scores``, exports stay current."""
         self._run("DELETE FROM manifest")
-        self._put("manifest", json.dumps(asdict(manifest)))
+        self._put("manifest", json.dumps(manifest, default=vars))
+        self._outdate(exports=not same_scores)
         self._connection.commit()
+
+    def keys(self) -> set[str]:
+        return {key for (key,) in self._run("SELECT key FROM folds UNION SELECT key FROM failures")}
+
+    def facts(self) -> Iterator[tuple[str, Place, str]]:
+        """Every fold's key, place and facts as JSON."""
+        for key, repeat, fold, text in self._run("SELECT key, repeat, fold, facts FROM folds"):
+            yield key, (repeat, fold), text
+
+    def check_structure(self) -> None:
+        """Raise if pages or indexes are broken, which can hide rows that no checksum would miss."""
+        if self._run("PRAGMA main.integrity_check(1)").fetchone() != ("ok",):
+            raise Damaged(self.folder / FILE)
+
+    def check_all(self) -> None:
+        self.check_structure()
+        for table in SEALED:
+            for row in self._run(f"SELECT * FROM {table}"):
+                self._checked(row)
 
     def finished(self, key: str, keep: Keep) -> set[Place]:
         """The folds of a cell that are stored with all that ``keep`` asks for."""
@@ -138,14 +110,29 @@ class Store:
         rows = self._run("SELECT * FROM folds WHERE key = ? AND repeat < ? ORDER BY repeat, fold", (key, repeats))
         return {(repeat, fold): unpack(*packed) for repeat, fold, *packed in (self._checked(row, key) for row in rows)}
 
+    def result(self, key: str, place: Place) -> FoldResult:
+        return unpack(*self._packed(key, place))
+
     def add_result(self, key: str, place: Place, result: FoldResult) -> None:
         self._put("folds", key, *place, *pack(result))
+        self._outdate()
+
+    def refile(self, old_key: str, key: str, places: Iterable[Place]) -> None:
+        """Move folds to another key."""
+        for place in places:
+            self._put("folds", key, *place, *self._packed(old_key, place))
+            self._run("DELETE FROM folds WHERE key = ? AND repeat = ? AND fold = ?", (old_key, *place))
+
+    def forget_folds(self, key: str) -> None:
+        self._run("DELETE FROM folds WHERE key = ?", (key,))
 
     def add_failure(self, key: str, place: Place, failure: Failure) -> None:
         self._put("failures", key, *place, *astuple(failure))
+        self._outdate()
 
     def forget_failures(self, key: str) -> None:
-        self._change("DELETE FROM failures WHERE key = ?", key)
+        self._run("DELETE FROM failures WHERE key = ?", (key,))
+        self._outdate()
 
     def commit_if_due(self) -> None:
         if time.monotonic() - self._committed >= COMMIT_SECONDS:
@@ -162,7 +149,7 @@ class Store:
         with suppress(sqlite3.OperationalError), self._connection:  # Read-only, busy, or of an earlier format.
             self._run("BEGIN IMMEDIATE")
             if self._run("PRAGMA data_version").fetchone() == before:
-                self._run("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (seal(name, text), name, text))
+                self._put("texts", name, text)
         return text
 
     def claimed(self) -> set[str]:
@@ -185,6 +172,29 @@ class Store:
 
     def mark_current(self, name: str) -> None:
         self._run("UPDATE outputs SET current = 1 WHERE name = ?", (name,))
+        if self.format == FORMAT and name not in OUTPUTS:
+            self.note_content(name)
+
+    def note_content(self, name: str) -> None:
+        self._put("contents", name, _sha256(self.folder / name))
+
+    def remove_stale(self) -> list[str]:
+        """Delete the exports that show earlier results, and give their names. One that was edited is the user's."""
+        removed = []
+        query = "SELECT name, sha256 FROM contents JOIN outputs USING (name) WHERE NOT current ORDER BY name"
+        for name, sha256 in self._run(query).fetchall():
+            path = self.folder / name
+            if _lies_in(self.folder, name) and _sha256(path) == sha256:
+                path.unlink()
+                removed.append(name)
+            if name in removed or not path.exists():
+                self._run("DELETE FROM outputs WHERE name = ?", (name,))
+            self._run("DELETE FROM contents WHERE name = ?", (name,))
+        return removed
+
+    def _packed(self, key: str, place: Place) -> tuple[Any, ...]:
+        row = self._run("SELECT * FROM folds WHERE key = ? AND repeat = ? AND fold = ?", (key, *place)).fetchone()
+        return self._checked(row, key)[2:]
 
     def _checked(self, row: tuple[Any, ...], *asked: str) -> tuple[Any, ...]:
         """A row's values after its checksum and the key that was asked for, which a damaged index may not heed."""
@@ -193,9 +203,19 @@ class Store:
         return row[1 + len(asked) :]
 
     def _put(self, table: str, *values: Any) -> None:
-        self._change(f"INSERT OR REPLACE INTO {table} VALUES (?{', ?' * len(values)})", seal(*values), *values)
+        self._run(f"INSERT OR REPLACE INTO {table} VALUES (?{', ?' * len(values)})", (seal(*values), *values))
 
-    def _change(self, statement: str, *values: Any) -> None:
-        self._run("UPDATE outputs SET current = 0 WHERE current")
+    def _outdate(self, *, exports: bool = True) -> None:
+        self._run("UPDATE outputs SET current = 0 WHERE current AND (? OR name IN (?, ?, ?))", (exports, *OUTPUTS))
         self._run("DELETE FROM texts")
-        self._run(statement, values)
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    """A store may come from anyone, so a name in it is no licence to follow ``..`` or a link."""
+    path = folder.resolve() / name
+    return path.is_file() and path.resolve() == path and path.is_relative_to(folder.resolve())
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

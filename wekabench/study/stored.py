@@ -31,7 +31,8 @@ class StoredStudy:
     @classmethod
     def load(cls, folder: Path) -> "StoredStudy":
         with open_store(folder) as store:
-            manifest = store.manifest()
+            if (manifest := store.manifest()) is None:
+                store.check_structure()
         if manifest is None:
             raise DataError(f"{folder} holds no results: no study has started there.")
         return cls(folder.resolve(), manifest)
@@ -40,6 +41,7 @@ class StoredStudy:
         """The evidence for some cells; by default for all, in the plan's order."""
         plan = self.manifest
         datasets = {info.name: info for info in plan.datasets}
+        checked = False
         with open_store(self.folder) as store:
             for cell in plan.cells if cells is None else cells:
                 found = store.results(cell.key, plan.repeats)
@@ -50,5 +52,8 @@ class StoredStudy:
                 elif failure := store.failure(cell.key, plan.repeats):
                     yield StoredCell(cell, datasets[cell.dataset], failure.status, failure.reason, [])
                 else:
+                    if not checked:
+                        store.check_structure()
+                        checked = True
                     reason = "The study stopped before this cell was finished."
                     yield StoredCell(cell, datasets[cell.dataset], "pending", reason, [])

@@ -17,20 +17,16 @@ def arithmetic() -> str:
     return hashlib.sha256(repr([*answers, *(float(math.pow(x, x)) for x in values)]).encode()).hexdigest()[:16]
 
 
-def java_heap() -> int:
-    return int(java("java.lang.Runtime").getRuntime().maxMemory())
-
-
 def java_cores() -> int:
     """Java's count, which heeds a container's quota."""
     return int(java("java.lang.Runtime").getRuntime().availableProcessors())
 
 
 def java_facts() -> dict[str, str]:
-    system = java("java.lang.System")
+    system, runtime = java("java.lang.System"), java("java.lang.Runtime").getRuntime()
     return {
         "java running": f"{system.getProperty('java.vm.name')} {system.getProperty('java.version')}",
-        "java heap": f"{java_heap() / 2**30:.1f} GiB",
+        "java heap": f"{runtime.maxMemory() / 2**30:.1f} GiB",
         "java cores": str(java_cores()),
         "java arithmetic": arithmetic() + " (as on x86)" * (arithmetic() == X86),
         "memory": f"{_memory() / 2**30:.1f} GiB",

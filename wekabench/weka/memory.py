@@ -23,6 +23,11 @@ def bytes_of(heap: str) -> int:
     return int(heap[:-1]) * _MB * (1024 if heap.endswith("g") else 1)
 
 
+def machine_bytes() -> int:
+    """Windows does not say, and is taken to have much."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 1 << 37
+
+
 def _address_limit() -> int | None:
     """What ``ulimit -v`` allows, which batch systems set. Only Linux enforces it."""
     if sys.platform != "linux":
@@ -42,7 +47,7 @@ def stack_bytes() -> int:
 
 def heap_options(heap: str | None) -> list[str]:
     """Java's options for a heap such as ``4g``, or for the default one."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 1 << 37
+    memory = machine_bytes()
     if heap and bytes_of(heap) > _OVERBOOKING * memory:
         raise UsageError(f"A heap of {heap} is far more than this machine's memory; choose a smaller one.")
     chosen = f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=50"

@@ -15,6 +15,7 @@ from wekabench.measures.names import NONE
 from wekabench.report.page import Chart, Code, HtmlTable, Section
 from wekabench.study.definition import CLASSIFIERS
 from wekabench.study.stored import StoredStudy
+from wekabench.weka.diagnosis import X86
 
 CREDIT = 'The slides are "Bagging boosting performance comparison", by Zimin Zhao and Steven Baranowitz.'
 METRICS = {"tpr": "TPR change", "auc": "ROC area change"}
@@ -23,6 +24,19 @@ TOLERANCE = 0.00006
 #: Each series is the first ensemble's score minus the second's.
 SERIES = {"BAG": ("Bagging", NONE), "BOOST": ("AdaBoostM1", "Bagging")}
 STATUSES = ["match", "match-with-slip", "differs", "unavailable"]
+PROCESSOR = "depends-on-processor"
+#: The values that change with the last bit of Java's logarithms, found by running Java without its x86 arithmetic.
+DELICATE = {
+    ("hepatitis", "RandomForest", "tpr", "BOOST"),
+    ("hepatitis", "RandomForest", "auc", "BOOST"),
+    ("horse-colic", "RandomForest", "tpr", "BOOST"),
+    ("horse-colic", "RandomForest", "auc", "BOOST"),
+    ("parkinsons", "Logistic", "auc", "BOOST"),
+    ("soybean-large", "RandomForest", "auc", "BAG"),
+    ("statlog-heart", "RandomForest", "tpr", "BAG"),
+    ("va", "RandomForest", "auc", "BOOST"),
+    ("wine", "RandomForest", "tpr", "BAG"),
+}
 
 #: A dataset, a classifier, an ensemble and a metric.
 Scores = dict[tuple[str, str, str, str], float]
@@ -66,7 +80,7 @@ def authors_scores(evidence: StoredStudy) -> Scores:
     return scores
 
 
-def compare(scores: Scores) -> pd.DataFrame:
+def compare(scores: Scores, arithmetic: str = X86) -> pd.DataFrame:
     """The published values beside ours. Where a slip enters, ``intended`` is the value without it."""
     slipped = {(slip.dataset, slip.classifier, slip.ensemble): slip.instead for slip in SLIPS}
 
@@ -80,18 +94,22 @@ def compare(scores: Scores) -> pd.DataFrame:
         return change(*used), np.nan if used == [classifier] * 2 else change(classifier, classifier)
 
     table = figures("slides").rename(columns={"change": "published"})
-    keys = table[["dataset", "classifier", "metric", "series"]].itertuples(index=False)
+    keys = list(table[["dataset", "classifier", "metric", "series"]].itertuples(index=False))
     reproduced, intended = zip(*(values(*key) for key in keys), strict=True)
     table = table.assign(reproduced=reproduced, status=partial(status_of, tolerance=TOLERANCE), intended=intended)
     table.loc[(table["status"] == "match") & table["intended"].notna(), "status"] = "match-with-slip"
+    if arithmetic != X86:
+        table.loc[(table["status"] == "differs") & pd.Series([key in DELICATE for key in keys]), "status"] = PROCESSOR
     return table
 
 
 def slides(run: Run) -> Reproduction:
     recovered = {name: facts.get("recovered", True) for name, facts in _published().items()}
-    table = compare(authors_scores(run.results.evidence))
+    evidence = run.results.evidence
+    table = compare(authors_scores(evidence), evidence.manifest.versions.get("arithmetic", X86))
+    statuses = list(dict.fromkeys([*STATUSES, *table["status"]]))
     known = table["dataset"].isin([name for name, found in recovered.items() if found])
-    summary = pd.crosstab(table["dataset"], table["status"]).reindex(list(recovered), columns=STATUSES, fill_value=0)
+    summary = pd.crosstab(table["dataset"], table["status"]).reindex(list(recovered), columns=statuses, fill_value=0)
     summary["recipe"] = ["recovered" if found else "not recovered" for found in recovered.values()]
     return Reproduction(
         run=run,
@@ -107,7 +125,9 @@ def _headline(status: "pd.Series[str]", recovered: "pd.Series[bool]") -> str:
     counts = status.value_counts().reindex(STATUSES, fill_value=0)
     plain, slipped, differing, unavailable = counts
     text = f"{plain + slipped} of {len(status) - unavailable} published values match"
-    text += f", {slipped} of them through a slip." if slipped else "."
+    text += f", {slipped} of them by repeating a mistake of the authors." if slipped else "."
+    if delicate := (status == PROCESSOR).sum():
+        text += f" {delicate} depend on the processor, and match with the arithmetic that Java has on x86."
     if excused := (~recovered & (status == "differs")).sum():
         text += f" {excused} differ on datasets whose preparation is not known."
     if differing > excused:
@@ -134,16 +154,17 @@ _METHOD = (
     Code("wekabench reproduce slides --corrected"),
 )
 _SLIPS = (
-    "Two cells seem to have been run with another base classifier than was meant, which is easily done in the "
-    "Explorer. Hepatitis's bagged RandomForest matches Bagging with its default, REPTree (slip A), and statlog-heart's "
-    "boosted Logistic matches AdaBoostM1 with NaiveBayes (slip B). We ran both the slip and the intended cell."
+    "Two cells seem to have been run with another base classifier than was meant, a slip that is easily made in the "
+    "Explorer. Hepatitis's bagged RandomForest matches Bagging with its default, REPTree, and statlog-heart's boosted "
+    "Logistic matches AdaBoostM1 with NaiveBayes. We ran both the mistake and the intended cell."
 )
 
 
 def _sections(table: pd.DataFrame, datasets: list[str]) -> list[Section]:
     from wekabench.experiments.published.charts import MARKS_EXPLAINED, plot_over_bars
 
-    panels = table.set_index("dataset").loc[datasets].reset_index().groupby(["classifier", "metric"])
+    marked = table.replace({"status": {PROCESSOR: "differs"}})
+    panels = marked.set_index("dataset").loc[datasets].reset_index().groupby(["classifier", "metric"])
     charts = [
         Chart(plot_over_bars(panels.get_group((classifier, metric)), title=classifier, label=label))
         for classifier in CLASSIFIERS
@@ -153,6 +174,6 @@ def _sections(table: pd.DataFrame, datasets: list[str]) -> list[Section]:
     return [
         Section("How the published values were computed", _METHOD),
         Section("The five charts", [MARKS_EXPLAINED, *charts]),
-        Section("Two slips", [_SLIPS, HtmlTable(slips, digits=4)]),
+        Section("Two mistakes that we repeat", [_SLIPS, HtmlTable(slips, digits=4)]),
         Section("Every value", [f"A value matches within {TOLERANCE:.5f}.", HtmlTable(table, digits=4)], folded=True),
     ]
