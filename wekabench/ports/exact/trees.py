@@ -114,9 +114,24 @@ def j48(
         room, node_room = (8 * room, node_room) if outcome == FEW_ROWS else (room, 8 * node_room)
 
 
-def _gain_trees(ranked: Ranked, bags: Bags, growth: Growth) -> Trees:
+def _gain_trees(
+    ranked: Ranked,
+    bags: Bags,
+    tries: int,
+    min_leaf_weight: float,
+    max_depth: int | None,
+    *,
+    trees: int = 1,
+    first_wins: bool = False,
+    places: Any = _NO_PLACES,
+) -> Trees:
     data, size = ranked.data, bags.size
-    spelling = ranked.spelling if growth.tries else _NO_SPELLING
+    spelling = ranked.spelling if tries else _NO_SPELLING
+    # A split leaves a row behind, or else halves the weight of some gaps, which a float allows 1,100 times.
+    depth = min(int(max_depth or 2**31), size + 1100)
+    window, spent = np.empty((2, data.width + 1), np.int64)
+    path = np.empty(depth + 1, np.int64)
+    growth = Growth(int(trees), tries, float(min_leaf_weight), depth, bool(first_wins), window, places, path, spent)
     # Room for a small forest, or for the first trees of a large one, which show how much the rest needs.
     room, count = 4 * size, min(size * growth.trees, 1 << 16) + 2 * size + 4 * most_branches(data)
     nodes = _new_nodes(count, count + data.classes, data.classes, growth.trees)
@@ -146,31 +161,29 @@ def _enlarged(nodes: Nodes, classes: int, trees: int) -> Nodes:
     return larger._replace(roots=nodes.roots, used=nodes.used)
 
 
-def _random_growth(
-    width: int,
+def _random_trees(
+    ranked: Ranked,
+    bags: Bags,
     trees: int,
     *,
     max_features: int | None = None,
     max_depth: int | None = None,
     min_leaf_weight: float = 1,
     break_ties_randomly: bool = False,
-) -> Growth:
-    tries = min(int(max_features or width.bit_length()), width)
-    limits = float(min_leaf_weight), int(max_depth or 2**31), bool(break_ties_randomly)
-    return Growth(int(trees), tries, *limits, np.empty(width, np.int64), _NO_PLACES)
+) -> Trees:
+    tries = min(int(max_features or ranked.data.width.bit_length()), ranked.data.width)
+    return _gain_trees(ranked, bags, tries, min_leaf_weight, max_depth, trees=trees, first_wins=break_ties_randomly)
 
 
 def random_tree(sample: Sample, *, random_state: int = 1, **options: Any) -> Trees:
-    growth = _random_growth(sample.ranked.data.width, 1, **options)
-    return _gain_trees(sample.ranked, sample.whole(random_state), growth)
+    return _random_trees(sample.ranked, sample.whole(random_state), 1, **options)
 
 
 def random_forest(
     sample: Sample, *, n_estimators: int = 100, bag_percent: int = 100, random_state: int = 1, **options: Any
 ) -> Averaged:
-    growth = _random_growth(sample.ranked.data.width, n_estimators, **options)
     bags = bags_of(sample.rows, sample.weights, bag_size(len(sample.rows), bag_percent), random_state)
-    return Averaged(_gain_trees(sample.ranked, bags, growth))
+    return Averaged(_random_trees(sample.ranked, bags, n_estimators, **options))
 
 
 def rep_tree(
@@ -213,8 +226,8 @@ def _unpruned(sample: Sample, min_leaf_weight: float, max_depth: int | None) -> 
     # Only sums that are not whole depend on that order.
     if data.gappy.any() or (sample.weights % 1).any() or sample.weights.sum() >= desk.tabled:
         stoppable(partial(fill_places, data, desk, places), desk.stop, tree_cells(data, size))
-    growth = Growth(1, 0, float(min_leaf_weight), int(max_depth or 2**31), False, data.features.copy(), places)
-    trees = _gain_trees(replace(sample.ranked, data=data), replace(sample, rows=np.arange(size)).whole(), growth)
+    rows = replace(sample, rows=np.arange(size)).whole()
+    trees = _gain_trees(replace(sample.ranked, data=data), rows, 0, min_leaf_weight, max_depth, places=places)
     counts = trees.answer[trees.slot]  # An empty leaf has its parent's.
     return replace(trees, answer=normalised(counts), slot=None), np.where(trees.weight[:, None] > 0, counts, 0)
 

@@ -89,7 +89,7 @@ def _rate(desk: Desk, rules: Rules, column: int, gain: float, branches: int, tot
 def _try_labels(
     data: Data, desk: Desk, rules: Rules, column: int, size: int, kinds: int, total: float, whole: bool
 ) -> None:
-    tally_labels(data, desk, column, size, kinds)
+    tally_labels(data, desk, column, size, kinds, whole)
     branches, nats, known, large = data.levels[column], 0.0, 0.0, 0
     for kind in range(kinds):
         nats -= _term(desk, desk.totals[kind] - desk.table[branches * kinds + kind], whole)

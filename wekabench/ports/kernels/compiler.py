@@ -8,7 +8,9 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
-from numba.extending import intrinsic
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import infer_getattr, intrinsic, lower_getattr_generic, models, register_model
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,11 +53,41 @@ def _instruction(function: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(function))
 
 
+class _Reference(types.Type):  # type: ignore[misc]
+    """The address of a named tuple that no longer changes."""
+
+    def __init__(self, record: Any) -> None:
+        self.record = record
+        super().__init__(f"&{record.name}")
+
+
+@register_model(_Reference)
+class _ReferenceModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Reference) -> None:
+        super().__init__(manager, kind, manager.lookup(kind.record).get_value_type().as_pointer())
+
+
+@infer_getattr
+class _Field(AttributeTemplate):  # type: ignore[misc]
+    key = _Reference
+
+    def generic_resolve(self, kind: _Reference, name: str) -> Any:
+        return kind.record[kind.record.fields.index(name)]
+
+
+@lower_getattr_generic(_Reference)  # type: ignore[untyped-decorator]
+def _read_field(context: Any, builder: Any, kind: _Reference, address: Any, name: str) -> Any:
+    field = builder.load(builder.gep(address, [ir.IntType(32)(0), ir.IntType(32)(kind.record.fields.index(name))]))
+    field.set_metadata("invariant.load", builder.module.add_metadata([]))  # So it is read once, outside any loop.
+    return field
+
+
 @_instruction
 def addresses(typing: Any, record: Any) -> Any:
-    """A named tuple with each array replaced by its address, which is cheaper to index and to pass on.
+    """A named tuple by its address, with each array in it replaced by its own. It lasts as long as the kernel runs.
 
-    With NUMBA_BOUNDSCHECK=1 the arrays stay, so that every index is checked.
+    Passing its fields one by one took a third of a forest's time. With NUMBA_BOUNDSCHECK=1 the arrays stay arrays, so
+    that every index is checked.
     """
     bare = [isinstance(kind, types.Array) and not numba.config.BOUNDSCHECK for kind in record]
     kinds = [
@@ -69,9 +101,11 @@ def addresses(typing: Any, record: Any) -> Any:
         for place, kind in enumerate(record):
             if bare[place]:
                 fields[place] = context.make_array(kind)(context, builder, fields[place]).data
-        return context.make_tuple(builder, result, fields)
+        address = cgutils.alloca_once_value(builder, context.make_tuple(builder, result, fields))
+        # An empty barrier, which keeps those reads from being moved before this write.
+        return builder.asm(ir.FunctionType(address.type, [address.type]), "", "=r,0,~{memory}", [address], True)
 
-    return result(record), emit
+    return _Reference(result)(record), emit
 
 
 @_instruction

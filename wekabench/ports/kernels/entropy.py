@@ -1,44 +1,57 @@
 """Information gain: a quick screen of all the cuts in a column, then Weka's own arithmetic on those that could win."""
 
 import math
+from typing import Any
 
-from wekabench.ports.kernels.compiler import inner
+import numpy as np
+
+from wekabench.ports.kernels.compiler import inlined, inner
 from wekabench.ports.kernels.logarithms import LN2, exact_term, rough_term
 from wekabench.ports.kernels.records import PLACE, SLACK, Desk, Flat
 
 #: Far more, in nats for each unit of weight, than the screen can be wrong by.
 MARGIN = 1e-8
+#: Looked up, since a branch on ties would often be guessed wrong.
+_UNLESS_TIED = np.array([-np.inf, 0.0])
+
+
+@inlined
+def _scan(
+    desk: Desk, known: int, weights: Flat, totals: Flat, left: Flat, weight: Any, whole: bool, floor: float
+) -> float:
+    """Moving one row across changes only its class's two terms, so the cost does not grow with the classes."""
+    keys, running, before, best = desk.keys, rough_term(desk, weight, whole, floor), weight * 0, -math.inf
+    for turn in range(known - 1):
+        key = keys[turn]
+        kind, moved = desk.classes[key & PLACE], weights[key & PLACE]
+        own = left[kind] + moved
+        terms = rough_term(desk, own, whole, floor) + rough_term(desk, totals[kind] - own, whole, floor)
+        running += terms - desk.terms[kind]
+        before += moved
+        left[kind], desk.terms[kind] = own, terms
+        gain = running - rough_term(desk, before, whole, floor) - rough_term(desk, weight - before, whole, floor)
+        gain += _UNLESS_TIED[int(keys[turn + 1] > (key | PLACE))]
+        desk.gains[turn], desk.before[turn] = gain, before
+        best = gain if gain > best else best
+    return best
 
 
 @inner
 def screen(desk: Desk, size: int, known: int, kinds: int, whole: bool, floor: float) -> tuple[float, float]:
-    """Fill ``desk.gains``, in nats times weight, for the ``known`` sorted keys. Gives the best, and their weight.
-
-    Moving one row across changes only its class's two terms, so the cost does not grow with the classes.
-    """
-    keys, weight = desk.keys, 0.0
+    """Fill ``desk.gains``, in nats times weight, for the ``known`` sorted keys. Gives the best, and their weight."""
+    weight = 0.0
     for kind in range(kinds):
-        desk.known[kind], desk.left[kind] = desk.totals[kind], 0.0
+        desk.known[kind] = desk.totals[kind]
     for turn in range(known, size):
-        place = keys[turn] & PLACE
+        place = desk.keys[turn] & PLACE
         desk.known[desk.classes[place]] -= desk.weights[place]
     for kind in range(kinds):
-        desk.terms[kind] = rough_term(desk, desk.known[kind], whole, floor)
+        desk.terms[kind], desk.left[kind] = rough_term(desk, desk.known[kind], whole, floor), 0.0
+        desk.known_units[kind], desk.left_units[kind] = desk.known[kind] if whole else 0, 0
         weight += desk.known[kind]
-    running, before, best = rough_term(desk, weight, whole, floor), 0.0, -math.inf
-    for turn in range(known - 1):
-        key = keys[turn]
-        kind, moved = desk.classes[key & PLACE], desk.weights[key & PLACE]
-        left = desk.left[kind] + moved
-        terms = rough_term(desk, left, whole, floor) + rough_term(desk, desk.known[kind] - left, whole, floor)
-        running += terms - desk.terms[kind]
-        before += moved
-        desk.left[kind], desk.terms[kind] = left, terms
-        gain = running - rough_term(desk, before, whole, floor) - rough_term(desk, weight - before, whole, floor)
-        gain = gain if keys[turn + 1] > (key | PLACE) else -math.inf
-        desk.gains[turn], desk.before[turn] = gain, before
-        best = gain if gain > best else best
-    return best, weight
+    if whole:
+        return _scan(desk, known, desk.units, desk.known_units, desk.left_units, int(weight), True, floor), weight
+    return _scan(desk, known, desk.weights, desk.known, desk.left, weight, False, floor), weight
 
 
 @inner

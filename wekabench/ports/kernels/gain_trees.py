@@ -53,6 +53,10 @@ class Growth(NamedTuple):
     window: Flat
     #: REPTree sorts once: each row's place in each column's order, laid out like the ranks.
     places: Flat
+    #: By depth, the nodes down to the one on the desk. By column, the depth and the number of a node at which it was
+    #: found to have one label left; below that node it need not be counted again.
+    path: Flat
+    spent: Flat
 
 
 @inner
@@ -97,13 +101,17 @@ def _try_numbers(
 
 @inner
 def _gain(desk: Desk, branches: int, kinds: int, first_gap: int, last_gap: int, little: float) -> float:
-    """Share out the rows with gaps, which ``desk.keys`` lists, over ``desk.table``, and give its gain in bits."""
-    known = 0.0
+    """Share out the rows with gaps, which ``desk.keys`` lists, over ``desk.table``, and give its gain in bits.
+
+    It is minus infinity if the split would part no rows.
+    """
+    known, filled = 0.0, 0
     for branch in range(branches):
         desk.shares[branch] = added(desk.table, branch * kinds, kinds)
         known += desk.shares[branch]
-    if known <= 0:
-        return 0.0
+        filled += desk.shares[branch] > 0
+    if filled < 1 + (known >= little):
+        return -math.inf
     for branch in range(branches):
         desk.shares[branch] = desk.shares[branch] / known if known >= little else 1 / branches
     for turn in range(first_gap, last_gap):
@@ -141,7 +149,7 @@ def _grow(data: Data, desk: Desk, nodes: Nodes, growth: Growth, size: int, state
     if root < 0:
         return FEW_NODES
     for turn in range(data.width):
-        growth.window[turn] = data.features[turn]
+        growth.window[turn], growth.spent[data.features[turn]] = data.features[turn], PLACE
     waiting = push(desk, 0, root, 0, size, 0, 0)
     little = SLACK if growth.tries else 0.0  # With less known weight, gaps are shared out evenly.
     while waiting:
@@ -149,7 +157,7 @@ def _grow(data: Data, desk: Desk, nodes: Nodes, growth: Growth, size: int, state
             return STOPPED
         waiting -= 1
         node, begin, end, _, depth = frame(desk, waiting)
-        size = end - begin
+        size, growth.path[depth] = end - begin, node
         kinds, total, whole, gappy = take_up(data, desk, begin, end)
         if node == root:
             for kind in range(kinds):
@@ -171,8 +179,13 @@ def _grow(data: Data, desk: Desk, nodes: Nodes, growth: Growth, size: int, state
             else:
                 column = data.features[turn]
             if data.nominal[column]:
-                ways, low, high = data.levels[column], 0, 0
-                gain = _gain(desk, ways, kinds, 0, tally_labels(data, desk, column, size, kinds), little)
+                level = growth.spent[column] >> 32
+                if level < depth and growth.path[level] == growth.spent[column] & PLACE:
+                    continue
+                ways, low, high, gaps = data.levels[column], 0, 0, tally_labels(data, desk, column, size, kinds, whole)
+                gain = _gain(desk, ways, kinds, 0, gaps, little)
+                if gain == -math.inf and not gaps:
+                    growth.spent[column] = depth << 32 | node
             else:
                 bar = (best * LN2 - MARGIN) * total
                 known, low, high = _try_numbers(data, desk, growth, column, size, kinds, whole, ordered, bar)
@@ -209,6 +222,8 @@ def _grow(data: Data, desk: Desk, nodes: Nodes, growth: Growth, size: int, state
                 waiting = push(desk, waiting, child, 0, 0, 0, 0)
         if waiting > earlier:
             route(data, desk, chosen, below, size, branches)
+            if data.nominal[chosen] and not desk.counts[branches]:
+                growth.spent[chosen] = depth << 32 | node
             if deal(desk, size, branches, 0.0, begin) < 0:
                 return FEW_ROWS
             for turn in range(earlier, waiting):

@@ -1,7 +1,7 @@
 """What every tree does with a node: take up its rows, count them, deal them out, and write it down."""
 
 from wekabench.ports.kernels.compiler import inlined, inner
-from wekabench.ports.kernels.records import Bags, Data, Desk, Flat, Nodes
+from wekabench.ports.kernels.records import DIGIT, Bags, Data, Desk, Flat, Nodes
 
 #: The numbers that ``desk.waiting`` has for each node.
 FRAME = 5
@@ -40,40 +40,57 @@ def take_up(data: Data, desk: Desk, begin: int, end: int) -> tuple[int, float, b
 
     Gives the number of classes present, the total weight, whether every weight is whole, and whether a row has a gap.
     """
+    size, units, whole, gappy = end - begin, 0, True, False
     for label in range(data.classes):
-        desk.left[label], desk.numbering[label] = 0.0, 0
-    total, whole, gappy = 0.0, True, False
-    for place in range(end - begin):
+        desk.left[label], desk.left_units[label], desk.numbering[label] = 0.0, 0, 0
+    for place in range(size):
         row, weight = desk.stacked_rows[begin + place], desk.stacked_weights[begin + place]
-        label = data.ranks[data.target * data.size + row]
-        desk.rows[place], desk.weights[place], desk.classes[place], desk.order[place] = row, weight, label, place
-        desk.left[label] += weight
-        desk.numbering[label] = 1
-        total += weight
-        whole &= weight == int(weight)
+        label, unit = data.ranks[data.target * data.size + row], int(min(weight, 2.0**30))
+        desk.rows[place], desk.weights[place], desk.units[place] = row, weight, unit
+        desk.classes[place], desk.order[place], desk.numbering[label] = label, place, 1
+        desk.left_units[label] += unit
+        units += unit
+        whole &= weight == unit
         gappy |= data.gappy[row] != 0
-    kinds = 0
+    whole &= units < desk.tabled
+    total, kinds = float(units) if whole else 0.0, 0
+    for place in range(0 if whole else size):
+        desk.left[desk.classes[place]] += desk.weights[place]
+        total += desk.weights[place]
     for label in range(data.classes):
         seen = desk.numbering[label]
-        desk.present[kinds], desk.totals[kinds], desk.numbering[label] = label, desk.left[label], kinds
+        desk.totals[kinds] = desk.left_units[label] if whole else desk.left[label]
+        desk.present[kinds], desk.numbering[label] = label, kinds
         kinds += seen
-    if kinds < data.classes:
-        for place in range(end - begin):
-            desk.classes[place] = desk.numbering[desk.classes[place]]
-    return kinds, total, whole and total < desk.tabled, gappy
+    for place in range(size if kinds < data.classes else 0):
+        desk.classes[place] = desk.numbering[desk.classes[place]]
+    return kinds, total, whole, gappy
 
 
 @inner
-def tally_labels(data: Data, desk: Desk, column: int, size: int, kinds: int) -> int:
+def tally_labels(data: Data, desk: Desk, column: int, size: int, kinds: int, whole: bool) -> int:
     """Fill ``desk.table``, with gaps as one more label. The gaps' places go to ``desk.keys``; gives their number."""
-    levels, start, gaps = data.levels[column], column * data.size, 0
-    for cell in range((levels + 1) * kinds):
+    levels, start, gaps, lanes = data.levels[column], column * data.size, 0, desk.lows
+    cells = (levels + 1) * kinds
+    if whole and 2 * cells <= min(size, 1 << DIGIT - 1):
+        # Rows take turns at four counters, so that none waits for the sum before it.
+        for lane in range(4 * cells):
+            lanes[lane] = 0
+        for place in range(size):
+            cell = data.ranks[start + desk.rows[place]] * kinds + desk.classes[place]
+            lanes[4 * cell + (place & 3)] += desk.units[place]
+        for cell in range(cells):
+            desk.table[cell] = lanes[4 * cell] + lanes[4 * cell + 1] + lanes[4 * cell + 2] + lanes[4 * cell + 3]
+        for turn in range(size if added(desk.table, levels * kinds, kinds) else 0):
+            desk.keys[gaps] = place = desk.order[turn]
+            gaps += data.ranks[start + desk.rows[place]] == levels
+        return gaps
+    for cell in range(cells):
         desk.table[cell] = 0.0
     for turn in range(size):
-        place = desk.order[turn]
+        desk.keys[gaps] = place = desk.order[turn]
         rank = data.ranks[start + desk.rows[place]]
         desk.table[rank * kinds + desk.classes[place]] += desk.weights[place]
-        desk.keys[gaps] = place
         gaps += rank == levels
     return gaps
 
@@ -93,12 +110,18 @@ def route(data: Data, desk: Desk, column: int, cut: int, size: int, branches: in
     ``desk.highs`` gets the branches, and ``desk.counts`` their numbers of rows.
     """
     levels, start, nominal = data.levels[column], column * data.size, data.nominal[column]
+    if branches == 2:  # The common case, counted in registers.
+        cut, seconds, gaps = 0 if nominal else cut, 0, 0
+        for place in range(size):
+            rank = data.ranks[start + desk.rows[place]]
+            desk.highs[place] = (rank > cut) + (rank == levels)
+            seconds, gaps = seconds + (rank > cut), gaps + (rank == levels)
+        desk.counts[0], desk.counts[1], desk.counts[2] = size - seconds, seconds - gaps, gaps
+        return
     for branch in range(branches + 1):
         desk.counts[branch] = 0
     for place in range(size):
-        rank = data.ranks[start + desk.rows[place]]
-        branch = rank if nominal else (rank > cut) + (rank == levels)
-        desk.highs[place] = branch
+        desk.highs[place] = branch = data.ranks[start + desk.rows[place]]
         desk.counts[branch] += 1
 
 
@@ -119,6 +142,15 @@ def deal(desk: Desk, size: int, branches: int, floor: float, begin: int) -> int:
         desk.counts[branch] = desk.bounds[branch + 1]
     if desk.bounds[0] > desk.room:
         return -1
+    if branches == 2 and not gaps:
+        first, second = desk.bounds[1], begin
+        for turn in range(size):
+            place = desk.order[turn]
+            branch = desk.highs[place]
+            at = first + branch * (second - first)
+            desk.stacked_rows[at], desk.stacked_weights[at] = desk.rows[place], desk.weights[place]
+            first, second = first + 1 - branch, second + branch
+        return int(first)
     for turn in range(size):
         place = desk.order[turn]
         branch, row, weight = desk.highs[place], desk.rows[place], desk.weights[place]

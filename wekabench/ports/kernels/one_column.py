@@ -10,9 +10,11 @@ from wekabench.ports.kernels.sorting import known_count, sort_like_weka, sort_qu
 
 
 @inner
-def _stump_on_labels(data: Data, desk: Desk, column: int, size: int, kinds: int) -> tuple[float, float, int]:
+def _stump_on_labels(
+    data: Data, desk: Desk, column: int, size: int, kinds: int, whole: bool
+) -> tuple[float, float, int]:
     """One label against the others. Gives the entropy left, the label and the gaps; ``desk.table`` has the weights."""
-    gaps, levels = tally_labels(data, desk, column, size, kinds), data.levels[column]
+    gaps, levels = tally_labels(data, desk, column, size, kinds, whole), data.levels[column]
     running, best, chosen = desk.running, math.inf, 0
     for kind in range(kinds):
         desk.known[kind], running[2 * kinds + kind] = 0.0, desk.table[levels * kinds + kind]
@@ -75,7 +77,7 @@ def find_stump(data: Data, desk: Desk, nodes: Nodes, sample: Bags) -> None:
             return
         column = int(data.features[turn])
         if data.nominal[column]:
-            entropy, threshold, gaps = _stump_on_labels(data, desk, column, size, kinds)
+            entropy, threshold, gaps = _stump_on_labels(data, desk, column, size, kinds, whole)
         else:
             entropy, threshold, gaps = _stump_on_numbers(data, desk, column, size, kinds, whole)
         if entropy < best or turn == 0:
@@ -103,7 +105,7 @@ def find_rule(data: Data, desk: Desk, sample: Bags, least: int, starts: Flat, ch
     """
     data, desk, sample, spare = addresses(data), addresses(desk), addresses(sample), len(chosen) // 2
     size = stack_sample(data, desk, sample)
-    kinds = take_up(data, desk, 0, size)[0]
+    kinds, _, whole, _ = take_up(data, desk, 0, size)
     most, winner, count, empty = -1.0, 0, 0, -1
     for turn in range(data.width):
         if desk.stop[0]:
@@ -112,7 +114,7 @@ def find_rule(data: Data, desk: Desk, sample: Bags, least: int, starts: Flat, ch
         levels, start, table = data.levels[column], data.starts[column], desk.table
         right, ranges, gaps = 0.0, 0, levels * kinds
         if data.nominal[column]:
-            tally_labels(data, desk, column, size, kinds)
+            tally_labels(data, desk, column, size, kinds, whole)
             for label in range(levels):
                 kind = _commonest(table, label * kinds, kinds)
                 right += table[label * kinds + kind]

@@ -98,6 +98,8 @@ class Desk(NamedTuple):
     rows: Flat
     weights: Flat
     classes: Flat
+    #: The weights again, as integers, which add up much sooner. They count only if every weight is whole.
+    units: Flat
     #: The places, in the order in which Weka would hold the rows.
     order: Flat
     keys: Flat
@@ -115,6 +117,8 @@ class Desk(NamedTuple):
     known: Flat
     left: Flat
     terms: Flat
+    known_units: Flat
+    left_units: Flat
     #: The weight of each class in each branch: a split under test, the one being scanned, and the best so far.
     table: Flat
     running: Flat

@@ -1,7 +1,28 @@
 """Putting a node's rows in the order of one column. Each way leaves sort keys in ``desk.keys``, gaps last."""
 
+import numpy as np
+
 from wekabench.ports.kernels.compiler import LANES, bit_length, count_below, inlined, inner
 from wekabench.ports.kernels.records import DIGIT, FEW, PLACE, Desk, Flat
+
+#: Up to this many tied rows are put in Weka's order in one go.
+_TIED = 128
+
+
+def _shuffles() -> Flat:
+    """Row n is where ``sort_like_weka`` takes each of n tied rows from, which depends on nothing but n."""
+    sources = np.tile(np.arange(_TIED, dtype=np.uint8), (_TIED + 1, 1))
+    for size, row in list(enumerate(sources))[4:]:
+        middle, aside = (size - 1) // 2, size - 2
+        row[[middle, aside]] = row[[aside, middle]]
+        row[1:aside] = row[1:aside][::-1].copy()
+        row[[middle, aside]] = row[[aside, middle]]
+        for part in (row[:middle], row[middle + 1 : size]):
+            part[:] = part[sources[len(part), : len(part)]]
+    return sources.ravel()
+
+
+_SHUFFLES = _shuffles()
 
 
 @inner
@@ -73,6 +94,15 @@ def sort_like_weka(desk: Desk, size: int, ranks: Flat, start: int) -> None:
             keys[first], keys[last] = low, high
             continue
         pivot, high = _pair(pivot, high)
+        if low >> 32 == high >> 32 and last - first < _TIED:
+            count, differences = last - first + 1, 0
+            for turn in range(count):
+                lows[turn] = keys[first + turn] & PLACE
+                differences |= keys[first + turn] ^ low
+            if differences <= PLACE:
+                for turn in range(count):
+                    keys[first + turn] = low & ~PLACE | lows[_SHUFFLES[count * _TIED + turn]]
+                continue
         keys[first], keys[last] = low, high
         keys[middle] = keys[last - 1]
         keys[last - 1] = pivot
