@@ -199,3 +199,12 @@ def test_a_damaged_zip_and_an_export_are_named(tmp_path):
     wb.train("J48", ARFF / "iris.arff").save(tmp_path / "a.py")
     with pytest.raises(wb.DataError, match="exported"):
         wb.load_model(tmp_path / "a.py")
+
+
+@pytest.mark.parametrize("spec", ["J48", "Logistic", "IBk", "Bagging -I 3", "SMO"])
+def test_rows_one_by_one_get_the_answers_that_they_get_together(spec):
+    rows = wb.read(ARFF / "labor.arff")
+    model = wb.train(spec, rows)
+    together = model.predict(rows)
+    alone = pd.concat([model.predict(rows.iloc[[row]]) for row in range(len(rows))])
+    pd.testing.assert_frame_equal(alone, together, check_exact=True, check_index_type=False)

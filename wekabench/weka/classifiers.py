@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from wekabench.data.table import Floats, Table
+from wekabench.data.table import Floats, Header, Table
 from wekabench.errors import WekaError
 from wekabench.spec import Spec
 from wekabench.weka.handles import field
@@ -49,6 +49,8 @@ class FittedClassifier:
         self._lock = threading.Lock()
         #: How long a row took when the model last predicted.
         self._seconds_a_row = np.inf
+        #: The header of the last lone row, and Java's copy of it.
+        self._last_header: tuple[Header | None, Any] = None, None
 
     @classmethod
     def fit(cls, spec: Spec, train: Table) -> "FittedClassifier":
@@ -77,8 +79,24 @@ class FittedClassifier:
             return np.empty((0, len(test.header.labels) or 1))
         if self._seconds_a_row * len(test) < _MOMENT:
             with suppress(WekaError), translated():  # This thread's stack may be too shallow for a degenerate tree.
-                return work()
+                alone = len(test) == 1 and size is None and not test.is_sparse and not self._in_batches
+                return self._one_row(test) if alone else work()
         return interruptible(work)
+
+    def _one_row(self, test: Table) -> Floats:
+        """Without making a dataset of it, which would take longer than predicting."""
+        cells = test.values[0].copy()
+        cells[test.header.target] = np.nan
+        with self._as_fitted():
+            if self._last_header[0] is not test.header:
+                self._last_header = test.header, to_java(test.take(np.arange(0)))
+            row = java("weka.core.DenseInstance")(float(test.weights[0]), cells)
+            row.setDataset(self._last_header[1])
+            return np.array(memoryview(self.model.distributionForInstance(row)))[None]
+
+    @cached_property
+    def _in_batches(self) -> bool:
+        return _predicts_in_batches(self.model)
 
     def member_distributions(self, test: Table) -> list[Floats]:
         """What each member predicts, where members are complete classifiers of the same data."""
@@ -171,10 +189,14 @@ def _unlabelled(test: Table) -> Any:
     return to_java(test.with_y(np.nan))
 
 
+def _predicts_in_batches(model: Any) -> bool:
+    return isinstance(model, java("weka.core.BatchPredictor")) and bool(model.implementsMoreEfficientBatchPrediction())
+
+
 def _distributions(model: Any, data: Any) -> Floats:
     """Predict by the route that Weka's evaluation takes, since the routes add up in different orders."""
     plain = java("weka.classifiers.AbstractClassifier")
-    if isinstance(model, java("weka.core.BatchPredictor")) and model.implementsMoreEfficientBatchPrediction():
+    if _predicts_in_batches(model):
         return matrix_of(model.distributionsForInstances(data))
     if isinstance(model, plain):
         # Called on the class, this is Weka's row-by-row loop even where the model overrides it.
