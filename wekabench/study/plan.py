@@ -61,7 +61,7 @@ class Plan:
         self._defaults = {"classifiers", "ensembles"}.difference(study.model_fields_set if said is None else said)
         self._methods = cache(self._make_methods)
         self.study = study
-        self._command = command
+        self.command = command
         self._experiment = experiment or {}
         self._from_file = from_file
         self._sources = find_sources(study.datasets)
@@ -102,7 +102,7 @@ class Plan:
         study = self.study
         datasets, cells = tuple(info for info, _ in self._datasets), tuple(work.cell for work in self.work)
         design = max(info.design.folds for info in datasets), study.repeats, study.seed
-        how = versions(), self._command, study.store, self._experiment
+        how = versions(), self.command, study.store, self._experiment
         return Manifest(study.name, self.digest, *design, datasets, cells, *how)
 
     @cached_property
