@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekabench.analysis.predictions import repeat_predictions
 from wekabench.analysis.tables import CELL
 from wekabench.api.scored import Scored
+from wekabench.data.table import Floats
 from wekabench.errors import DataError, UsageError, suggest
 from wekabench.measures.names import method_name
 from wekabench.measures.scores import Pooled
@@ -46,10 +48,21 @@ class CellResults(Scored):
         return list(self._found.dataset.labels)
 
     @property
+    def _costs(self) -> Floats | None:
+        return None if self._found.dataset.costs is None else np.array(self._found.dataset.costs)
+
+    @property
+    def _name(self) -> str:
+        return method_name(*list(self._found.cell.names.values())[1:])
+
+    @property
+    def _heading(self) -> str:
+        return f"{self._name} on {self._found.cell.dataset}, repeat {self.repeat}"
+
+    @property
     def predictions(self) -> pd.DataFrame:
         """Each row under its position in the data: ``fold``, ``actual``, ``predicted`` and a ``p_`` column a class."""
         return repeat_predictions(self._found, self.repeat)
 
     def __repr__(self) -> str:
-        dataset, *method = self._found.cell.names.values()
-        return f"{method_name(*method)} on {dataset}\n{self.summary.head(3).to_string()}"
+        return f"{self._name} on {self._found.cell.dataset}\n{self.summary.head(3).to_string()}"

@@ -1,5 +1,6 @@
 """One classifier on one dataset, as in the Explorer's Classify tab."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +13,9 @@ import pandas as pd
 from wekabench.analysis.tables import prediction_table
 from wekabench.api.scored import Scored
 from wekabench.api.training import TrainedModel
-from wekabench.data.dataset import Task
+from wekabench.data.dataset import Task, text_columns
 from wekabench.data.frame_tables import decode, encode
+from wekabench.data.frames import DECLARED, kind_of
 from wekabench.data.matching import conform
 from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError
@@ -21,9 +23,9 @@ from wekabench.learners.base import Engine, Learner
 from wekabench.learners.command import weka_command
 from wekabench.learners.costs import Costs, as_costs, cost_matrix
 from wekabench.learners.registry import learner_for
-from wekabench.measures.costs import cost_scores
 from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled
+from wekabench.spec import shorten
 from wekabench.study.design import Design, Testing, scored_rows
 from wekabench.study.fold import Fit
 from wekabench.study.inputs import Data, as_frame, is_path, learner_and_dataset
@@ -60,13 +62,20 @@ class _Trial:
     def _is_file_of(self, path: Path | None, table: Table, frame: pd.DataFrame | None) -> bool:
         if path is None or frame is None or path.suffix != ".arff":
             return False
-        target = self.design.dataset.target
+        dataset, target = self.design.dataset, self.design.dataset.target
+        whole = self.design.test_frame is None and not dataset.left_out(self.learner.needs)
+        if whole and frame.attrs.get(DECLARED) and not text_columns(frame):
+            # Only the target's type can differ, which is quicker to see than to encode a large file again.
+            return kind_of(frame[target]) == table.header.target_attribute.kind
         return target in frame and encode(frame, target).digest == table.digest
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Scored):
-    """What ``evaluate`` found. Rates and relative errors are fractions, where Weka prints percentages."""
+    """What ``evaluate`` found. ``print`` gives the Explorer's output, and a notebook shows it as tables.
+
+    Rates and relative errors are fractions, where Weka prints percentages.
+    """
 
     #: The classifier with all of its options, after any filters.
     spec: str
@@ -80,7 +89,9 @@ class Evaluation(Scored):
     #: The user's index of the table's last rows, which are those that can be tested.
     _index: pd.Index
     _folds: Sequence[FoldResult]
-    _costs: Floats | None
+    _cost_matrix: Floats | None
+    #: The classifier as the user wrote it, if as text.
+    _typed: str = ""
 
     @property
     def engine(self) -> str | None:
@@ -94,12 +105,6 @@ class Evaluation(Scored):
     @property
     def task(self) -> Task:
         return "classification" if self._labels else "regression"
-
-    @cached_property
-    def summary(self) -> "pd.Series[float]":
-        """The scores over all test rows: ``accuracy``, ``kappa``, ``mae``, ``tpr_macro``, ``auc_weighted`` and more."""
-        costs = {} if self._costs is None else cost_scores(self._pooled, self._costs)
-        return pd.Series(self._pooled.summary | costs, name="score")
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -158,6 +163,20 @@ class Evaluation(Scored):
     @property
     def _labels(self) -> list[Any]:
         return self._table.header.target_attribute.values
+
+    @property
+    def _costs(self) -> Floats | None:
+        return self._cost_matrix
+
+    @property
+    def _name(self) -> str:
+        steps = [re.split("[ (]", step)[0] for step in shorten(self.spec).split(" | ")]
+        typed = shorten(self._typed).split(" | ") if self._typed else []
+        return " | ".join([*steps[: len(steps) - len(typed)], *typed])
+
+    @property
+    def _heading(self) -> str:
+        return f"{shorten(self.spec)}\nPredicting {self.target}, tested by {self.method}"
 
     def __repr__(self) -> str:
         shown = ("accuracy", "tpr_macro", "auc_macro") if self._labels else ("correlation", "mae", "rmse")
@@ -238,7 +257,8 @@ def evaluate(
     learner.check(trial.training)
     results = run_fits(table, [Fit(learner, fold) for fold in design.resampling.all_folds()], jobs, progress)
     index, method = (dataset.frame if test_frame is None else test_frame).index, design.resampling.description
-    return Evaluation(learner.spec, method, dataset.left_out(learner.needs), trial, table, index, results, matrix)
+    left_out, typed = dataset.left_out(learner.needs), classifier if isinstance(classifier, str) else ""
+    return Evaluation(learner.spec, method, left_out, trial, table, index, results, matrix, typed)
 
 
 def _rescored(model: TrainedModel, frame: pd.DataFrame, costs: Costs) -> Evaluation:

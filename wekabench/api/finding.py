@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import re
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -122,7 +122,7 @@ def meanings(name: str, kind: str | None = None) -> list[str]:
 def _kind(word: str) -> Kind:
     if (single := re.sub("(?<=search)es$|s$", "", str(word).lower())) not in KINDS:
         raise UsageError(f"There is no kind of scheme named {word!r}; choose from {', '.join(KINDS)}.")
-    return cast(Kind, single)
+    return single
 
 
 def _able(
@@ -147,7 +147,7 @@ def _able(
         except DataError:
             if not able:  # Otherwise it is free text, which only some can read.
                 raise
-    return [name for name in names if name in able], dataset and dataset.task
+    return [name for name in names if name in able], dataset.task if dataset else None
 
 
 @cache
@@ -161,10 +161,10 @@ def _our_purpose(name: str) -> str:
 
 
 def _our_options(scheme: Any) -> tuple[Described, ...]:
-    defaults = {field.name: field.default for field in dataclasses.fields(scheme)}
+    defaults: dict[str, Any] = {field.name: field.default for field in dataclasses.fields(scheme)}
     rows = []
     for word, flag in scheme.FLAGS.items():
-        default = None if defaults[flag.field] in (None, dataclasses.MISSING) else defaults[flag.field]
+        default: Any = None if defaults[flag.field] in (None, dataclasses.MISSING) else defaults[flag.field]
         value = "" if flag.kind is bool else f"<{'|'.join(flag.choices) or flag.field}>"
         shown = default if default is None or flag.kind is bool else str(default)
         rows.append(Described(word, value, shown, _FIELDS.get(flag.field, "")))

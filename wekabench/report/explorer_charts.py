@@ -44,7 +44,7 @@ def plot_clusters(
     step = -(-len(rows) // _MOST_POINTS)
     rows, numbers = rows.iloc[::step], numbers[::step]
     best = sorted(
-        (name for name in rows.columns if name not in axes), key=lambda name: -_separation(rows[name], numbers)
+        (name for name in rows.columns if name not in axes), key=lambda name: -_separation(rows[str(name)], numbers)
     )
     x, y = (str(name or (best.pop(0) if best else rows.columns[0])) for name in axes)
     ax = ax or new_axes(5.4, 3.8)

@@ -12,9 +12,10 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 import wekabench.weka.serialisation  # noqa: F401  Makes the fitted parts picklable.
 from wekabench.api.adapters.arrays import CodedArray, checked_array, with_column
-from wekabench.data.dataset import text_columns
+from wekabench.data.dataset import Requirements, text_columns
 from wekabench.data.frame_tables import encode
 from wekabench.data.frames import WEIGHT
+from wekabench.data.identifiers import find_identifiers
 from wekabench.data.matching import conform
 from wekabench.data.table import Attribute, Floats, Header, Table
 from wekabench.errors import DataError, UsageError
@@ -30,6 +31,8 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
     #: The columns of ``X``, then the target if Weka was given one.
     _header: Header
     _columns_in: list[Any]
+    #: Whether every column of ``X`` was numeric in ``fit``.
+    _all_numeric = False
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters and, if ``deep``, each entry of ``options`` as ``options__NAME``."""
@@ -69,19 +72,25 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
             spec = with_option(spec, kind, path, value.item() if isinstance(value, np.generic) else value)
         return spec
 
-    def _training_table(self, X: Any, target: Table | None, name: str, sample_weight: Any, *, text: bool) -> Table:
-        """``X`` with the target, which is called ``name``, as its last column. ``text`` leaves strings as strings."""
+    def _training_table(
+        self, X: Any, target: Table | None, name: str, sample_weight: Any, needs: Requirements
+    ) -> Table:
+        """``X`` with the target, which is called ``name``, as its last column."""
         self.__dict__.pop("spec_", None)  # A refit that fails must not leave the old model under a new header.
         X, weights = self._checked(X, reset=True)
         names = list(getattr(self, "feature_names_in_", [f"x{index}" for index in range(X.shape[1])]))
         if isinstance(X, pd.DataFrame):
             X = X.set_axis(names, axis=1)
-            table = encode(X if text else X.astype(dict.fromkeys(text_columns(X), "category")))
+            texts = set() if needs.text else text_columns(X)
+            if not needs.positions:  # Or a filter may be there to remove the text.
+                _refuse_free_text({name: X[name] for name in names if name in texts})
+            table = encode(X.astype(dict.fromkeys(texts, "category")) if texts else X)
         else:
             table = Table(Header(tuple(Attribute(name, "numeric") for name in names), None), X, weights)
-        table = _finite(replace(table, weights=weights * _sample_weights(sample_weight, len(table))))
+        table = _finite(replace(table, weights=weights * sample_weights(sample_weight, len(table))))
         if not table.weights.any():
             raise DataError("Sample weights must contain at least one non-zero number.")
+        self._all_numeric = all(attribute.kind == "numeric" for attribute in table.header.attributes)
         if target is not None:
             check_consistent_length(table.weights, target.weights)
             while name in names:
@@ -92,19 +101,32 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
         return table
 
     def _test_table(self, X: Any) -> Table:
-        check_is_fitted(self)
-        X, weights = self._checked(X, reset=False)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
         header = self._header
+        if (numbers := self._as_in_fit(X)) is not None:
+            values = np.empty((len(numbers), len(header.attributes)))
+            values[:, : numbers.shape[1]], values[:, numbers.shape[1] :] = numbers, np.nan
+            return _finite(Table(header, values, np.ones(len(values))))
+        X, weights = self._checked(X, reset=False)
         features = header.attributes[: X.shape[1]]
-        all_numeric = all(attribute.kind == "numeric" for attribute in features)
-        if all_numeric and isinstance(X, pd.DataFrame) and set(X.dtypes.tolist()) == {np.dtype(np.float64)}:
-            X = X.to_numpy()  # In one piece, which is quicker than column by column.
         if not isinstance(X, pd.DataFrame):
-            if all_numeric:
+            if self._all_numeric:
                 values = X if header.target is None else with_column(X, np.full(len(weights), np.nan))
                 return _finite(Table(header, values, weights))
             X = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
         return _finite(replace(conform(X.set_axis([a.name for a in features], axis=1), header), weights=weights))
+
+    def _as_in_fit(self, X: Any) -> Any:
+        """``X`` as an array, if it is plain numbers under the names of ``fit``. Checks would outlast the prediction."""
+        if not self._all_numeric:
+            return None
+        if type(X) is pd.DataFrame and self._columns_in and X.columns.tolist() == self._columns_in:
+            X = X.to_numpy() if X.size < 1000 or set(X.dtypes.tolist()) == {np.dtype(np.float64)} else None
+        elif "feature_names_in_" in self.__dict__:
+            return None
+        plain = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2
+        return X if plain and len(X) and X.shape[1] == self.n_features_in_ else None
 
     def _checked(self, X: Any, *, reset: bool) -> tuple[Any, Floats]:
         """A frame, a float64 array or a CSR array, with the columns in the order of ``fit``; and the rows' weights."""
@@ -137,13 +159,22 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
         return X
 
 
+def _refuse_free_text(columns: dict[str, Any]) -> None:
+    for name, found in find_identifiers(columns, None, classify=True).items():
+        if found.phrases and len(columns[name]) >= 10:
+            raise DataError(
+                f"Column {name!r} is free text, of which each row would be a label of its own; "
+                "turn it into words with the filter StringToWordVector, or drop it."
+            )
+
+
 def _finite(table: Table) -> Table:
-    if np.isinf(table.values.data if table.is_sparse else table.values).any():
+    if np.count_nonzero(np.isinf(table.values.data if table.is_sparse else table.values)):
         raise DataError("Input X contains infinity; use NaN for a missing value.")
     return table
 
 
-def _sample_weights(sample_weight: Any, rows: int) -> Floats:
+def sample_weights(sample_weight: Any, rows: int) -> Floats:
     weights = np.asarray(1.0 if sample_weight is None else sample_weight, dtype=np.float64)
     if weights.shape not in ((), (rows,)):
         raise DataError(f"sample_weight has the shape {weights.shape}, but X has {rows} rows.")

@@ -40,7 +40,7 @@ class WekaClusterer(ClusterMixin, WekaEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit on a frame, an array or a sparse matrix. ``y`` is not looked at."""
         spec = resolve(self._with_options("clusterer"), "clusterer")
-        table = self._training_table(X, None, "", None, text=needs_of(spec).text)
+        table = self._training_table(X, None, "", None, needs_of(spec))
         self._fitted, self.labels_ = FittedClusterer.fit(spec, table)
         centres = self._fitted.centres(table, self.labels_)
         numbers = all(attribute.kind == "numeric" for attribute in table.header.attributes)

@@ -56,3 +56,12 @@ def encode_target(y: "pd.Series[Any]", task: Task) -> Table:
     else:
         y = y.astype(np.float64)
     return encode(y.to_frame("y"), "y")
+
+
+def positions_of(y: "pd.Series[Any]", labels: Any, allowed: Any = None) -> Any:
+    """Each value's place among the labels, or -1 if it is missing. ``allowed`` narrows the places that may occur."""
+    places = pd.Index(labels, dtype=object).get_indexer(pd.Index(y, dtype=object))
+    known = places >= 0 if allowed is None else np.isin(places, allowed)
+    if len(new := y[~known & y.notna().to_numpy()].tolist()):
+        raise DataError(f"y has the class {new[0]!r}, which is not among the classes that the model started with.")
+    return places

@@ -48,12 +48,25 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
     array([0.  , 0.25, 1.  ])
     """
 
+    #: What ``set_output`` asked for. Labels survive in a frame only if we make it, and not scikit-learn.
+    _container: str | None = None
+
     def __init__(
         self, spec: Any = "ReplaceMissingValues", *, options: Mapping[str, Any] | None = None, task: Task | None = None
     ) -> None:
         self.spec = spec
         self.options = options
         self.task = task
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """As for any transformer: with ``"pandas"``, arrays come back as frames."""
+        super().set_output(transform=transform)
+        self._container = transform or self._container
+        return self
+
+    def __sklearn_clone__(self) -> Any:
+        twin = super().__sklearn_clone__()
+        return twin.set_output(transform=self._container) if self._container else twin
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit the filter. Only supervised filters and those that read text look at ``y``."""
@@ -87,7 +100,8 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
         if y is not None and (supervised or needs.text):
             series = as_series(y)
             target, name = encode_target(series, task_for(series, needs.tasks, self.task)), str(series.name)
-        table = self._training_table(X, target, name, None, text=needs.text)
+        # Text may be on its way to a later step, as it may be where a filter counts columns.
+        table = self._training_table(X, target, name, None, replace(needs, positions=True))
         (self._filter,), filtered = fit_filters([spec], table)
         self._weighted = isinstance(X, pd.DataFrame) and WEIGHT in X
         self._names_out = _features(_same_rows(table, filtered, spec)).header.names + [WEIGHT] * self._weighted
@@ -100,7 +114,7 @@ class WekaFilter(TransformerMixin, WekaEstimator):  # type: ignore[misc]
         if self._weighted or isinstance(X, pd.DataFrame):
             frame = decode(table).assign(**{WEIGHT: filtered.weights} if self._weighted else {})
             return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
-        asked = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        asked = self._container or get_config()["transform_output"]
         if asked == "default" and kinds <= {"numeric"}:
             return table.values
         if asked == "default" and kinds <= {"numeric", "nominal"} and not table.is_sparse:

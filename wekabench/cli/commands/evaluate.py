@@ -4,31 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wekabench.cli import options
-from wekabench.cli.output import JsonFlag, heading, note, print_frame, print_json
+from wekabench.cli.output import JsonFlag, note, print_json
 from wekabench.cli.reading import ReadOption, read_options
 
 if TYPE_CHECKING:
     from wekabench.api.evaluation import Evaluation
-
-#: Each line of the summary, and whether it is shown as a percentage.
-_LINES = {
-    "accuracy": ("Accuracy", True),
-    "correct": ("Correct", False),
-    "incorrect": ("Incorrect", False),
-    "kappa": ("Kappa", False),
-    "tpr_macro": ("TP rate, macro mean", False),
-    "auc_macro": ("ROC area, macro mean", False),
-    "correlation": ("Correlation", False),
-    "mae": ("Mean absolute error", False),
-    "rmse": ("Root mean squared error", False),
-    "rae": ("Relative absolute error", True),
-    "rrse": ("Root relative squared error", True),
-    "total_cost": ("Total cost", False),
-    "average_cost": ("Average cost", False),
-    "instances": ("Rows scored", False),
-    "unclassified": ("Unclassified", False),
-    "ignored": ("Rows with no class", False),
-}
 
 
 def evaluate(
@@ -57,6 +37,10 @@ def evaluate(
     jobs: options.Jobs = None,
     model: Annotated[bool, typer.Option(help="Print the model of all the training data; one more fit.")] = True,
     predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each row's prediction here.")] = None,
+    thresholds: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table of thresholds here.")] = None,
+    plots: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Draw the curves and the confusion matrix, or the errors, here.")
+    ] = None,
     save_data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the data.arff that the Weka command may name here.")
     ] = None,
@@ -71,7 +55,7 @@ def evaluate(
     from wekabench.learners.search import read_tune
 
     saved = [save_data / name for name in ("data.arff", "test.arff")[: 2 if test else 1]] if save_data else []
-    for output in filter(None, [predictions, *saved]):
+    for output in filter(None, [predictions, thresholds, *saved]):
         check_not_input(output, (data, test))
     is_model = classifier.lower().endswith((".model", ".model.gz")) and " -" not in classifier
     found = evaluation.evaluate(
@@ -101,10 +85,23 @@ def evaluate(
         note(f"The model did not see {column!r}, which {why}.")
     if predictions:
         write(found.predictions.rename(index=lambda row: row + 1).reset_index(names="row"), predictions)
-    for path, frame in zip(saved, (found.data, found.test_data), strict=False):
-        if frame is not None:
+    if thresholds:
+        write(found.thresholds(), thresholds)
+    for path, name in zip(saved, ("data", "test_data"), strict=False):
+        if (frame := getattr(found, name)) is not None:
             write(frame, path)
+    if plots:
+        _draw(found, plots)
     (_print_json if as_json else _print_text)(found, model)  # Last, since a pipe may close.
+
+
+def _draw(found: "Evaluation", folder: Path) -> None:
+    from wekabench.report.style import save
+
+    for name in (
+        ("roc", "precision_recall", "calibration", "confusion") if found.task == "classification" else ["errors"]
+    ):
+        save(getattr(found, f"plot_{name}")(), folder / f"{name}.png")
 
 
 def _print_json(found: "Evaluation", model: bool) -> None:
@@ -125,31 +122,14 @@ def _print_json(found: "Evaluation", model: bool) -> None:
 
 
 def _print_text(found: "Evaluation", model: bool) -> None:
-    from wekabench.measures.scores import PER_CLASS
-    from wekabench.spec import shorten
+    from wekabench.report.display import as_text
 
-    print(shorten(found.spec))
-    if model:
-        heading("Model")
-        print(found.model.strip("\n"))
-    heading(f"Predicting {found.target}, tested by {found.method}")
-    for name, (title, percent) in _LINES.items():
-        value = found.summary.get(name)
-        if value is not None and (value or name not in ("unclassified", "ignored")):
-            text = f"{value * 100:.4f} %" if percent else f"{value:.4f}".rstrip("0").rstrip(".")
-            print(f"{title:<29}{text}")
-    if found.members:
-        print(f"{'Members built':<29}{' '.join(map(str, found.members))}")
-    if found.task == "classification":
-        table = found.per_class.astype({"instances": str}).rename(index=str)
-        for mean in ("macro", "weighted"):
-            table.loc[f"({mean} mean)"] = {name: found.summary[f"{name}_{mean}"] for name in PER_CLASS}
-        print_frame(table.rename_axis(None), "By class", index=True)
-        print_frame(found.confusion, "Confusion matrix", index=True)
-    if len(found.chosen.columns):
-        print_frame(found.chosen.reset_index(), "Chosen in each fold")
-    if found.command:
-        heading("The same in Weka")
-        print(found.command)
-        if "-t data.arff" in found.command:
-            note("--save-data DIR writes the data.arff that this command names.")
+    more = [
+        ("Members built in each fold", " ".join(map(str, found.members or ()))),
+        ("Chosen in each fold", found.chosen if len(found.chosen.columns) else ""),
+        ("The same in Weka", found.command or ""),
+    ]
+    parts = [as_text([("Model", found.model)]) if model else "", str(found), as_text([m for m in more if len(m[1])])]
+    print("\n\n".join(filter(None, parts)))
+    if "-t data.arff" in (found.command or ""):
+        note("--save-data DIR writes the data.arff that this command names.")

@@ -26,7 +26,7 @@ def list(
     from wekabench.api.finding import schemes
 
     if data is None and kind is not None and Path(kind).is_file():
-        kind, data = None, Path(kind)
+        data, kind = Path(kind), None
     table = schemes(kind, data, target=target, task=task, keep_identifiers=keep_identifiers, read=read_options(read))
     if as_json:
         print_json(table)
