@@ -45,6 +45,13 @@ def test_our_schemes_show_the_defaults_that_they_use():
         }
 
 
+def test_every_option_of_tuned_is_one_that_it_takes():
+    values = {"-tune": "K=1,3", "-score": "total_cost", "-X": "3", "-samples": "2", "-S": "4", "-cost": "a:b=2"}
+    assert list(values) == options("Tuned")["option"].tolist()
+    spec = learner_for(f"Tuned {' '.join(map(' '.join, values.items()))} | IBk").spec
+    assert {f"-{flag}" for flag, _ in Spec.parse(spec).chain[0].options} == set(values)
+
+
 def test_data_narrows_the_list():
     def names(kind, data, **more):
         return set(schemes(kind, data, **more)["name"])

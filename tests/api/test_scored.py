@@ -59,7 +59,9 @@ def test_thresholds_are_wekas():
     names = {"threshold": "Threshold", "tp": "True Positives", "tn": "True Negatives", "fpr": "False Positive Rate"}
     for column, name in (names | {"precision": "Precision", "f_measure": "FMeasure", "lift": "Lift"}).items():
         expected = np.array(curve.attributeToDoubleArray(curve.attribute(name).index()))[-2::-1]
-        np.testing.assert_allclose(ours[column], np.nan_to_num(expected), rtol=1e-12, err_msg=name)
+        known = ~np.isnan(expected)  # Weka gives no lift or F-measure for the first few rows.
+        assert known[5:].all()
+        np.testing.assert_allclose(ours[column][known], expected[known], rtol=1e-12, err_msg=name)
 
 
 def test_costs_reach_the_thresholds_and_a_studys_cell(tmp_path):

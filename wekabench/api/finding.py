@@ -14,6 +14,7 @@ from wekabench.data.table import Table
 from wekabench.errors import DataError, UsageError, suggest
 from wekabench.learners.combiners import Blending
 from wekabench.learners.registry import COST_SENSITIVE, WRAPPERS
+from wekabench.learners.search import Search
 from wekabench.spec import Spec
 from wekabench.study.inputs import Data, as_frame, target_of
 from wekabench.weka import registry
@@ -23,7 +24,12 @@ from wekabench.weka.registry import KINDS, Kind
 from wekabench.weka.requirements import needs_of
 from wekabench.weka.specs import resolve
 
-_OURS: dict[str, Any] = {name: one for name, one in {**WRAPPERS, "Blending": Blending}.items() if one.__name__ == name}
+_OURS: dict[str, Any] = {name: wrapper for name, wrapper in WRAPPERS.items() if wrapper.__name__ == name}
+_OURS |= {"Blending": Blending, "Tuned": Search}
+_TUNED = (
+    "Chooses a classifier's options by cross-validation inside its training rows. It goes in front of the classifier, "
+    "as in 'Tuned -tune K=1,5,15 | IBk'; --tune, and Tuned in Python, write that for you."
+)
 #: What the options of our own schemes mean, by the field that each sets.
 _FIELDS = {
     "count": "How many members to build.",
@@ -35,15 +41,24 @@ _FIELDS = {
     "columns": "Which columns get noise.",
 }
 _BASE = Described("-W", "<classifier>", None, "The base classifier. Its own options go at the end, after --.")
+_COST = Described("-cost", "<actual:predicted=cost>", None, "The cost of one mistake, by label. Repeat for each.")
 #: Options that are read apart from a scheme's flags.
 _FURTHER = {
     "Blending": (
         Described("-B", "<classifier>", None, "A member, with its options in quotes. Repeat for each."),
         Described("-M", "<classifier>", "Logistic", "The meta-learner; LinearRegression in a regression."),
     ),
-    COST_SENSITIVE: (
-        Described("-cost", "<actual:predicted=cost>", None, "The cost of one mistake, by label. Repeat for each."),
+    "Tuned": (
+        Described(
+            "-tune", "<option=values>", None, "An option with its values, or a range such as 1..30. Repeat for more."
+        ),
+        Described("-score", "<score>", None, "What to make best; accuracy unless given, or rmse in a regression."),
+        Described("-X", "<folds>", str(Search.folds), _FIELDS["folds"]),
+        Described("-samples", "<count>", None, "Try so many settings, drawn at random, rather than all."),
+        Described("-S", "<seed>", str(Search.seed), _FIELDS["seed"]),
+        _COST,
     ),
+    COST_SENSITIVE: (_COST,),
 }
 _FIRST_SENTENCE = re.compile(
     r"(?:[\w ]+:\s+)?(.*?)(?:(?<!e\.g)(?<!i\.e)(?<! [A-Z])\.(?:\s|$)|\n\s*\n|\s*For more|$)", re.DOTALL
@@ -157,13 +172,13 @@ def _in_short(text: str) -> str:
 
 
 def _our_purpose(name: str) -> str:
-    return (inspect.getdoc(_OURS[name]) or "").replace("``", "")
+    return _TUNED if name == "Tuned" else (inspect.getdoc(_OURS[name]) or "").replace("``", "")
 
 
 def _our_options(scheme: Any) -> tuple[Described, ...]:
     defaults: dict[str, Any] = {field.name: field.default for field in dataclasses.fields(scheme)}
     rows = []
-    for word, flag in scheme.FLAGS.items():
+    for word, flag in getattr(scheme, "FLAGS", {}).items():
         default: Any = None if defaults[flag.field] in (None, dataclasses.MISSING) else defaults[flag.field]
         value = "" if flag.kind is bool else f"<{'|'.join(flag.choices) or flag.field}>"
         shown = default if default is None or flag.kind is bool else str(default)

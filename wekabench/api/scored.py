@@ -139,5 +139,10 @@ class Scored(Shown):
 
     def __str__(self) -> str:
         """As the Explorer prints it."""
-        layouts: list[Any] = [str, explorer_text.summary_text, explorer_text.by_class_text, explorer_text.confusion_text]
+        layouts: list[Any] = [
+            str,
+            explorer_text.summary_text,
+            explorer_text.by_class_text,
+            explorer_text.confusion_text,
+        ]
         return as_text([(title, lay(part)) for (title, part), lay in zip(self._sections(), layouts, strict=False)])
