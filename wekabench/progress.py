@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 
 @contextmanager
 def progress_bar(label: str, total: float, *, show: bool = True) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances the bar. Nothing is drawn in a pipe or a file."""
-    if not (show and total and (sys.stderr.isatty() or "ipykernel" in sys.modules)):
+    notebook = "ipykernel" in sys.modules and find_spec("ipywidgets") is not None  # Rich draws with those there.
+    if not (show and total and (sys.stderr.isatty() or notebook)):
         yield lambda steps: None
         return
     from rich.console import Console
