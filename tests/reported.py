@@ -44,3 +44,17 @@ def part(results, folder, keep):
     cells = tuple(filter(keep, plan.cells))
     names = {cell.dataset for cell in cells}
     return copy(results, folder, cells=cells, datasets=tuple(info for info in plan.datasets if info.name in names))
+
+
+@cache
+def two_tasks():
+    """Each task has classifiers and ensembles of its own, so the grid is not full."""
+    iris = wb.read(ARFF / "iris.arff").iloc[::3]
+    return wb.run({"species": iris, "width": iris.iloc[:, :4]}, folds=2)
+
+
+def many(results, folder, copies):
+    """A large study that took no fitting: each classifier again under other names."""
+    cells = results.evidence.manifest.cells
+    more = (replace(cell, classifier=f"{cell.classifier} {number}") for number in range(copies) for cell in cells)
+    return copy(results, folder, cells=tuple(sorted(more, key=lambda cell: cell.dataset)))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import wekabench as wb
-from tests.reported import FORMULA, MARKUP, awkward, copy, ordinary
+from tests.reported import FORMULA, MARKUP, awkward, copy, ordinary, two_tasks
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
@@ -25,10 +25,10 @@ def browser():
 @pytest.fixture
 def visit(browser, tmp_path):
     """Opens a study's report. The test fails on any message in the console and any other request."""
-    page, trouble, address = browser.new_page(offline=True), [], (tmp_path / "report.html").as_uri()
+    page, trouble, address = browser.new_context(offline=True).new_page(), [], (tmp_path / "report.html").as_uri()
     page.on("console", lambda message: trouble.append(message.text))
     page.on("pageerror", trouble.append)
-    page.on("request", lambda request: request.url == address or trouble.append(request.url))
+    page.on("request", lambda request: request.url.partition("#")[0] == address or trouble.append(request.url))
 
     def visit(results):
         copy(results, tmp_path).save()
@@ -36,7 +36,7 @@ def visit(browser, tmp_path):
         return page
 
     yield visit
-    page.close()
+    page.context.close()
     assert trouble == []
 
 
@@ -74,7 +74,7 @@ def test_tables_sort_with_missing_values_last(visit):
 
 def test_every_cell_shows_and_names_stay_text(visit):
     page = visit(awkward())
-    assert MARKUP in page.inner_text(".heat")
+    assert MARKUP in page.inner_text(".heat >> nth=0")
     for row in awkward().scores.itertuples():
         for title in ("Dataset", "Classifier", "Ensemble"):
             page.select_option(f"#cells label:has-text('{title}') select", getattr(row, title.lower()))
@@ -105,3 +105,102 @@ def test_phone_dark_and_print(visit):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator("details:not([open])").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 718
+
+
+def test_the_switch_changes_the_heat_map_the_tests_and_the_ranks(visit):
+    page = visit(ordinary())
+    for name, score in (("Macro ROC area", "auc_macro"), ("Accuracy", "accuracy")):
+        button = page.locator("#tests .switch").get_by_role("button", name=name)
+        button.scroll_into_view_if_needed()
+        top = button.bounding_box()["y"]
+        button.click()
+        assert button.bounding_box()["y"] == pytest.approx(top, abs=1)
+        found = ordinary().compare(score)
+        holm = numbers(page.locator("#tests .view:visible table >> nth=0 >> td:last-child"))
+        assert holm == pytest.approx(found.across_datasets["p_holm"].tolist(), abs=5.1e-5)
+        changes = found.by_dataset.query("ensemble == 'Bagging'")["change"] * found.measure.scale
+        heat = page.locator("#changes .view:visible table >> nth=0 >> a").all_inner_texts()
+        assert [float(text.rstrip("*¹").replace("−", "-")) for text in heat] == pytest.approx(list(changes), abs=0.0051)
+        best = found.ranking.mean_ranks
+        assert f"{best.index[0]} ({best.iloc[0]:.1f})" in page.locator("#ranks svg:visible").text_content()
+        assert page.locator(".switch [aria-pressed=true]").all_inner_texts() == [name] * 3
+    page.go_back()
+    page.reload()
+    assert "ROC area" in page.locator("#ranks .view:visible").inner_text()
+    page.click(".verdict a >> nth=1")
+    assert "macro TPR" in page.locator("#tests .view:visible").inner_text() and in_view(page.locator("#tests h2"))
+
+
+def in_view(locator):
+    box, size = locator.bounding_box(), locator.page.viewport_size
+    return 0 <= box["x"] <= size["width"] - box["width"] and 0 <= box["y"] < size["height"]
+
+
+def shows(page, dataset, classifier, ensemble):
+    from playwright.sync_api import expect
+
+    expect(page.locator("#cell h3")).to_have_text(f"{ensemble} of {classifier} on {dataset}")
+    return [select.input_value() for select in page.locator("#cells select").all()] == [dataset, classifier, ensemble]
+
+
+def test_a_cell_keeps_its_address_under_reload_a_new_tab_and_back(visit):
+    page, scores = visit(awkward()), awkward().scores
+    first, second = (MARKUP, "@stump", "AdaBoostM1"), (FORMULA, "@stump", "AdaBoostM1")
+    (number,) = scores.index[(scores[["dataset", "classifier", "ensemble"]] == list(first)).all(axis="columns")]
+    link = page.locator(f"[data-cell='{number}']:visible")
+    with page.context.expect_page() as opened:
+        link.click(modifiers=["ControlOrMeta"])
+    assert shows(opened.value, *first) and in_view(opened.value.locator("#cell h3"))
+    link.click()
+    page.reload()
+    assert shows(page, *first) and in_view(page.locator("#cell h3"))
+    page.select_option("#cells select >> nth=0", FORMULA)
+    page.click("nav a:text-is('Method')")
+    assert shows(page, *second)
+    page.go_back(), page.go_back()
+    assert shows(page, *first)
+    page.go_forward()
+    address = page.url
+    page.goto("about:blank")
+    page.go_back()
+    assert shows(page, *second) and page.url == address
+    page.goto(address.replace("AdaBoostM1", "Gone"))
+    assert "lacks" in page.inner_text("#cell .warning")
+
+
+def test_the_lists_follow_a_grid_that_is_not_full(visit):
+    page = visit(two_tasks())
+    page.select_option("#cells select >> nth=1", "RandomForest")
+    page.select_option("#cells select >> nth=2", "Bagging")
+    page.select_option("#cells select >> nth=0", "width")
+    assert shows(page, "width", "RandomForest", "Bagging")
+    assert "AdaBoostM1" not in page.locator("#cells option").all_inner_texts()
+
+
+def test_row_names_stay_in_view_at_360_pixels(visit):
+    page = visit(ordinary())
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.select_option("#cells select >> nth=0", "glass")
+    page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+    found = page.evaluate("""[...document.querySelectorAll(".scroll:has(table)")].filter((box) => box.offsetParent)
+        .map((box) => {
+            box.scrollLeft = 1e4;
+            const names = [...box.querySelectorAll("tbody tr > :first-child")];
+            const inside = (name) => Math.abs(name.getBoundingClientRect().left - box.getBoundingClientRect().left) < 1;
+            const whole = (name) => inside(name) && name.scrollWidth <= name.clientWidth + 1;
+            return [box.scrollLeft > 0, names.every(whole)];
+        })""")
+    assert all(whole for _, whole in found) and sum(scrolled for scrolled, _ in found) >= 5
+    name = page.locator("#scores tbody td >> nth=0")
+    assert name.evaluate("(cell) => getComputedStyle(cell, '::after').content") == '"NaiveBayes · none"'
+
+
+def test_a_long_table_says_so_and_sorting_returns_to_its_top(visit):
+    page = visit(ordinary())
+    box = page.locator("#scores .scroll")
+    assert "72 rows" in page.inner_text("#scores")
+    box.evaluate("(box) => (box.scrollTop = 500)")
+    box.get_by_role("button", name="Kappa").click()
+    assert box.evaluate("(box) => box.scrollTop") == 0
+    page.click("#scores button:text-is('Show all')")
+    assert box.evaluate("(box) => box.scrollHeight <= box.clientHeight + 1")

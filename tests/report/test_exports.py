@@ -78,9 +78,14 @@ def test_names_stay_text_in_markdown_and_latex(tmp_path):
 def test_latex_compiles(tmp_path):
     awkward().export(tmp_path / "a.tex", score="rrse")
     ordinary().export(tmp_path / "b.tex")
-    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{a}\input{b}\end{document}"
+    ordinary().export(tmp_path / "c.tex", methods=["J48", "Bagging(J48)"], rename={"Bagging(J48)": "50% & more"})
+    body = r"\input{b}\input{c}\ref{tab:b-3}\ref{tab:c}\typeout{AWKWARD}\input{a}"
+    document = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
     (tmp_path / "paper.tex").write_text(document, encoding="utf-8")
-    subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
+    for _ in range(2):  # References are resolved in the second pass.
+        subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
+    log = (tmp_path / "paper.log").read_text(encoding="latin-1")
+    assert "undefined" not in log and "multiply" not in log and "Overfull" not in log.partition("AWKWARD")[0]
 
 
 def test_the_users_files_in_a_results_folder_are_never_touched(tmp_path):

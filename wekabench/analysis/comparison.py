@@ -36,7 +36,7 @@ def compare(
             ensemble such as ``Bagging``, within each classifier. Unless given, each ensemble is compared with its plain
             classifier, and where there is no ensemble all are compared with the first classifier.
         alpha: The level of significance.
-        rope: Differences up to this size, in the score's own units, are of no practical account. 0.01 unless given,
+        rope: Differences up to this size, in the score's own units, are too small to matter. 0.01 unless given,
             or 1% of the baseline's score for one that has units.
         scores: A row for each cell, failed ones too, with its overall score. The means of the folds unless given.
     """

@@ -123,7 +123,7 @@ def plot_heatmap(comparison: tests.Tests, *, ax: Axes | None = None) -> Axes:
     bar = ax.figure.colorbar(mesh, cax=ax.inset_axes((1.02, 0, 0.025, 1)), extend="both")
     bar.set_ticks([-reach, 0, reach], labels=_ends(comparison))
     for x, y, change, verdict in zip(across, down, rows["change"], rows["verdict"], strict=True):
-        text = "n/a" if np.isnan(change) else measure.show(change, signed=True).replace("-", "−")
+        text = "n/a" if np.isnan(change) else measure.show(change, signed=change != 0).replace("-", "−")
         marked = verdict in (tests.BETTER, tests.WORSE)
         ax.text(x, y, text + "*" * marked, ha="center", va="center", size=8, weight="bold" if marked else "normal")
     ax.set_xticks(range(len(names)), below, rotation=45, ha="right", rotation_mode="anchor")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 #: For series, such as ensembles or classes. It has no blue or orange, which mean better and worse everywhere.
-PALETTE = ("#009e73", "#c465a2", "#8a8f98", "#b5a800", "#7e57c2", "#8c6239", "#57c9b4", "#c62848")
+#: Neighbours differ in lightness too, for the colour-blind.
+PALETTE = ("#00875f", "#dd86ba", "#757b85", "#b5a800", "#7e57c2", "#8c6239", "#57c9b4", "#c62848")
 #: Okabe and Ito's, which people with any common colour blindness can tell apart.
 BETTER, WORSE = "#0072b2", "#d55e00"
 #: The same two as the ground for a number.

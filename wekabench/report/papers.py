@@ -97,7 +97,7 @@ def _caption(comparison: Comparison, columns: list[_Column]) -> tuple[str, str]:
     if any(entry.spread for column in columns for entry in column.entries):
         before += ", pooled over the folds, ± the standard deviation between folds"
     before += ". The best in each row is bold." if len(columns) > 1 else "."
-    test = f"corrected resampled t-test, level {comparison.alpha:g}"
+    test = f"corrected resampled t-test on the folds, level {comparison.alpha:g}"
     after = f"significantly better or worse than {rival(comparison)} ({test})."
     if len(columns) < len(comparison.names):
         after += f" Ranks are among all {len(comparison.names):,} methods."
@@ -143,10 +143,10 @@ def to_latex(comparison: Comparison, name: str) -> str:
             for title, entries in _rows(comparison, columns)
         ]
         lines += [
-            r"\begin{table}[htbp]\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            r"\begin{table}[htbp]\centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{{before} $\circ$, $\bullet$: {after}}}",
             rf"\label{{tab:{label}{f'-{number}' * (number > 1)}}}",
-            rf"\begin{{tabular}}{{l{'r' * len(columns)}}}",
+            rf"\begin{{tabular}}{{@{{}}l{'r' * len(columns)}}}",
             *(r"\toprule", *_latex_heads(comparison, columns)),
             *(r"\midrule", *rows[:-2], r"\midrule", *rows[-2:], r"\bottomrule"),
             *(r"\end{tabular}", r"\end{table}", ""),

@@ -39,7 +39,8 @@ def report(
     rope: Annotated[
         float | None,
         typer.Option(
-            metavar="SIZE", help="The largest difference of no account. [default: 0.01, or 1% of a score with units]"
+            metavar="SIZE",
+            help="The largest difference too small to matter. [default: 0.01, or 1% of a score with units]",
         ),
     ] = None,
     dataset: Annotated[list[str] | None, _only("dataset")] = None,
