@@ -219,6 +219,14 @@ def test_a_filtered_associator_finds_its_class(iris):
     assert len(expected) == 10 and associate("FilteredAssociator", iris).equals(expected)
 
 
+def test_sparse_data_gives_the_dense_results():
+    dense = pd.DataFrame((np.random.default_rng(2).random((80, 5)) < 0.6) * 1.0).add_prefix("w")
+    sparse = dense.astype(pd.SparseDtype(float, 0.0))
+    for miner in ("Apriori -C 0.6", "FPGrowth -C 0.6"):
+        assert len(rules := associate(miner, sparse)) == 10 and rules.equals(associate(miner, dense))
+    assert cluster("SimpleKMeans", sparse).centres.equals(cluster("SimpleKMeans", dense).centres)
+
+
 def test_rules_for_a_target_have_its_true_lift():
     vote = wb.read(path("vote"))
     rule = associate("Apriori", vote, target="crime").iloc[0]
@@ -242,6 +250,7 @@ def test_rules_for_a_target_have_its_true_lift():
         (lambda d: cluster("SimpleKMeans", d, ignore="clas"), "did you mean class"),
         (lambda d: cluster("SimpleKMeans", d.assign(far=np.inf)), "'far' holds infinity"),
         (lambda d: cluster("SimpleKMeans", d.assign(day=pd.Timestamp(0))), "date columns, here 'day'"),
+        (lambda d: cluster("FarthestFirst", d.assign(**{"@weight": 2.0})), "takes no row weights"),
         (lambda d: cluster("Randomize | SimpleKMeans", d), "changes the rows"),
         (lambda d: cluster("SimpleKMeans", d).classes_to_clusters, "target="),
     ],

@@ -22,6 +22,7 @@ from wekabench.errors import UsageError
 from wekabench.learners.base import Engine, Learner
 from wekabench.learners.command import weka_command
 from wekabench.learners.costs import Costs, as_costs, cost_matrix
+from wekabench.learners.filtered import resolve_filters
 from wekabench.learners.registry import learner_for
 from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled
@@ -170,13 +171,12 @@ class Evaluation(Scored):
 
     @property
     def _name(self) -> str:
-        steps = [re.split("[ (]", step)[0] for step in shorten(self.spec).split(" | ")]
-        typed = shorten(self._typed).split(" | ") if self._typed else []
-        return " | ".join([*steps[: len(steps) - len(typed)], *typed])
+        return self._typed or " | ".join(re.split("[ (]", step)[0] for step in shorten(self.spec).split(" | "))
 
     @property
     def _heading(self) -> str:
-        return f"{shorten(self.spec)}\nPredicting {self.target}, tested by {self.method}"
+        how = "by" if isinstance(self._source, _Trial) else "on"
+        return f"{shorten(self.spec)}\nPredicting {self.target}, tested {how} {self.method}"
 
     def __repr__(self) -> str:
         shown = ("accuracy", "tpr_macro", "auc_macro") if self._labels else ("correlation", "mae", "rmse")
@@ -257,7 +257,8 @@ def evaluate(
     learner.check(trial.training)
     results = run_fits(table, [Fit(learner, fold) for fold in design.resampling.all_folds()], jobs, progress)
     index, method = (dataset.frame if test_frame is None else test_frame).index, design.resampling.description
-    left_out, typed = dataset.left_out(learner.needs), classifier if isinstance(classifier, str) else ""
+    left_out, as_typed = dataset.left_out(learner.needs), isinstance(classifier, str) and not tune
+    typed = " | ".join([*(f.short_name for f in resolve_filters(filters)), shorten(classifier)]) if as_typed else ""
     return Evaluation(learner.spec, method, left_out, trial, table, index, results, matrix, typed)
 
 

@@ -42,7 +42,7 @@ def plot_curves(
     is_first = not lines
     for label, text in zip(classes, names, strict=True):
         line = _curve(ax, pooled, label, kind, bins)
-        area = "" if kind == "calibration" else f" ({pooled.per_class[kind][label]:.3f})"
+        area = "" if kind == "calibration" else f" ({pooled.per_class[kind][label]:.3f})".replace("nan", "?")
         dashes = _DASHES[len(lines) // len(PALETTE) % len(_DASHES)]
         line.set(color=colour(len(lines)), linestyle=dashes, gid=_OURS, label=text + area)
         lines.append(line)

@@ -27,7 +27,7 @@ _LINES = {
 }
 
 
-def summary_lines(summary: "pd.Series[float]") -> "pd.Series[str]":
+def summary_lines(summary: "pd.Series[float]") -> pd.DataFrame:
     """Each line's figures under its title. As in Weka, a line with nothing to say is left out."""
     lines = {}
     for name, title in _LINES.items():
@@ -35,10 +35,10 @@ def summary_lines(summary: "pd.Series[float]") -> "pd.Series[str]":
         if np.isnan(value) or (not value and name in ("unclassified", "ignored")):
             continue
         if name in ("correct", "incorrect", "unclassified"):
-            lines[title] = f"{number(value):<12} {number(round(100 * value / summary['instances'], 4))} %"
+            lines[title] = number(value), f"{number(round(100 * value / summary['instances'], 4))} %"
         else:
-            lines[title] = f"{number(100 * value)} %" if name in ("rae", "rrse") else number(value)
-    return pd.Series(lines, dtype=object)
+            lines[title] = f"{number(100 * value)} %" if name in ("rae", "rrse") else number(value), ""
+    return pd.DataFrame(list(lines.values()), list(lines), ["", "Share"])
 
 
 def by_class(per_class: pd.DataFrame, summary: "pd.Series[float]") -> pd.DataFrame:
@@ -48,8 +48,8 @@ def by_class(per_class: pd.DataFrame, summary: "pd.Series[float]") -> pd.DataFra
     return pd.DataFrame(np.vstack([per_class[list(PER_CLASS)], means]), names, list(_COLUMNS))
 
 
-def summary_text(lines: "pd.Series[str]") -> str:
-    return "\n".join(f"{title:<37}{figures}" for title, figures in lines.items())
+def summary_text(lines: pd.DataFrame) -> str:
+    return "\n".join(f"{title:<37}{figure:<13}{share}".rstrip() for title, figure, share in lines.itertuples())
 
 
 def by_class_text(table: pd.DataFrame) -> str:

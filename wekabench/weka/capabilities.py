@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from wekabench.data.frames import WEIGHT
 from wekabench.data.table import Attribute, Table
 from wekabench.errors import DataError, WekaError
 from wekabench.spec import Spec
@@ -54,7 +55,9 @@ def naming_columns(spec: Spec, table: Table) -> Iterator[None]:
                 f"{spec.short_name} cannot take {refusal[1]} columns, here {listed(names, most=4)}; "
                 f"{advice}leave them out with --ignore (ignore=)."
             ) from error
-        if re.search(r"annot handle|Not enough training", str(error)) or "weight" in str(error):
+        if "instance weights are not equal to 1" in str(error):
+            raise DataError(f"{spec.short_name} takes no row weights; drop the column {WEIGHT}.") from error
+        if re.search(r"annot handle|Not enough training", str(error)):
             raise DataError(f"{spec.short_name} cannot take this data: {error}") from error
         raise
 

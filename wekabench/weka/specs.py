@@ -75,7 +75,7 @@ def as_spec(scheme: Any, kind: Kind = "classifier") -> Spec:
     if hasattr(scheme, "jobject"):
         return spec_of(scheme.jobject)
     if not isinstance(scheme, str | Spec):
-        raise UsageError(f"A {kind} must be a Weka spec, not a {type(scheme).__name__}.")
+        raise UsageError(f"The {kind} must be a Weka spec, not a {type(scheme).__name__}.")
     return Spec.parse(scheme) if isinstance(scheme, str) else scheme
 
 

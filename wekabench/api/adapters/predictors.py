@@ -175,7 +175,7 @@ class WekaClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
         return shares
 
     def _with_classes(self, y: "pd.Series[Any]", classes: Any) -> "pd.Series[Any]":
-        labels = y.cat.categories if isinstance(y.dtype, pd.CategoricalDtype) else pd.Index([])
+        labels: Any = y.cat.categories if isinstance(y.dtype, pd.CategoricalDtype) else pd.Index([])
         if classes is None and labels.empty:
             raise UsageError("The first call of partial_fit needs every class in classes=, unless y is a category.")
         if classes is not None and set(given := as_series(classes).astype("category").cat.categories) != set(labels):
