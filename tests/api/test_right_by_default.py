@@ -16,6 +16,7 @@ import wekabench as wb
 from tests.support import ARFF
 from wekabench.cli.app import app
 from wekabench.resampling.folds import CrossValidation
+from wekabench.weka import requirements
 
 IRIS, LABOR, FIXTURES = ARFF / "iris.arff", ARFF / "labor.arff", Path(__file__).parent / "fixtures"
 
@@ -154,3 +155,11 @@ def test_a_word_that_is_named_like_a_column_is_named():
     with pytest.raises(wb.UsageError, match="-P word_"):
         wb.evaluate("NaiveBayes", path, filters="StringToWordVector", folds=2)
     assert wb.evaluate("NaiveBayes", path, filters="StringToWordVector -P word_", folds=2).summary["accuracy"] > 0.5
+
+
+def test_a_long_sweep_of_sizes_asks_weka_once_for_each_base(tmp_path, monkeypatch):
+    built, build = [], requirements.build
+    monkeypatch.setattr(requirements, "build", lambda spec: built.append(spec) or build(spec))
+    sweeps = {"classifiers": [{"spec": "J48", "sweep": {"M": list(range(1, 41))}}]}
+    sweeps["ensembles"] = [{"spec": "Bagging", "sweep": {"I": list(range(1, 31))}}]
+    assert len(wb.dry_run([IRIS, LABOR], out=tmp_path, **sweeps)) == 2 * 40 * 31 and len(built) < 300

@@ -85,7 +85,8 @@ def reproduce(
     """Run a published study with Weka, and return its values beside ours.
 
     The table has the published values' key columns, then ``published``, ``reproduced`` and ``status``: ``match``,
-    ``match-with-slip``, ``differs`` or ``unavailable``. Its ``attrs["headline"]`` says the result in a sentence.
+    ``match-with-slip`` (it repeats a mistake of the authors), ``depends-on-processor``, ``differs`` or
+    ``unavailable``. Its ``attrs["headline"]`` says the result in a sentence.
     Opitz and Maclin's errors cannot match exactly, so they are ``close``, ``differs``, ``not-run`` or ``unavailable``.
 
     Args:

@@ -1,7 +1,9 @@
 """A Weka classifier as a learner."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 from wekabench.data.dataset import Requirements, Task
@@ -39,23 +41,25 @@ class Scheme(Learner):
     def spec(self) -> str:
         return str(self.full)
 
-    @property
+    @cached_property
     def identity(self) -> str:
         return " ".join([self.spec, *file_checksums(self.full)])
 
-    @property
+    @cached_property
     def needs(self) -> Requirements:
-        needs = needs_of(self.full)
+        needs = needs_of(self.full.set("I", 1) if self.size else self.full)  # The sizes of a sweep share one answer.
         return replace(needs, tasks=needs.tasks | {"regression"}) if self.for_regression else needs
 
     def for_data(self, table: Table) -> "Scheme":
-        return Scheme((not table.header.labels and self.for_regression) or self.full)
+        if self.for_regression is None:
+            return self
+        return Scheme(self.full if table.header.labels else self.for_regression)
 
     @property
     def takes_weights(self) -> bool:
         return has(self.full, "weights")
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         size = int(self.full.get("I") or 0) if self.full.short_name in TRUNCATABLE else 0
         return size if size > 0 else None
@@ -67,6 +71,15 @@ class Scheme(Learner):
         return Scheme(self.full.set("S", seed)) if has(self.full, "seed") else self
 
     def inside(self, ensemble: Spec) -> "Scheme":
+        size = ensemble.get("I") or ""
+        if ensemble.name in TRUNCATABLE and not self.for_regression and re.fullmatch(r"[1-9]\d{0,8}", size):
+            # Asking Weka takes milliseconds, and a sweep may have thousands of sizes.
+            smallest = _inside(self, ensemble.set("I", 1))
+            if smallest.size and not smallest.for_regression:
+                return smallest.resized(int(size))
+        return self._inside(ensemble)
+
+    def _inside(self, ensemble: Spec) -> "Scheme":
         whole = Scheme.of(ensemble.around(self.full))
         other = self.for_regression and Scheme.of(ensemble.around(self.for_regression))
         return replace(whole, for_regression=other.full) if other and "regression" in other.needs.tasks else whole
@@ -76,6 +89,9 @@ class Scheme(Learner):
 
     def fit(self, train: Table) -> "WekaModel":
         return WekaModel(FittedClassifier.fit(self.full, train))
+
+
+_inside = lru_cache(maxsize=64)(Scheme._inside)
 
 
 def refuse_row_order(spec: Spec) -> None:

@@ -23,6 +23,7 @@ from wekabench.study.definition import FOR_REGRESSION, MOST_CELLS, DatasetEntry,
 from wekabench.study.design import Design, Testing
 from wekabench.study.inputs import as_frame
 from wekabench.study.keys import cell_key, checksum, environment
+from wekabench.study.locking import say
 from wekabench.study.methods import Method, make_methods, naming, noise_levels
 from wekabench.study.recipe import apply_recipe, apply_to_test
 from wekabench.study.records import Cell, DatasetInfo, DesignInfo, Manifest
@@ -107,6 +108,8 @@ class Plan:
 
     @cached_property
     def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:
+        if (models := len(self._classifiers) * len(self._ensembles)) > 2000:
+            say(f"Checking {models:,} models with Weka...")
         datasets = [self._dataset(source) for source in self._sources]
         if "ensembles" in self.study.model_fields_set:
             _check_tasks([work for _, cells in datasets for work in cells])
