@@ -114,9 +114,11 @@ def _jobs(path):
         None,
     )
     if shutil.which("dot"):
+        # Both sides draw every leaf, so the tree must be one that Graphviz is done with in seconds.
+        ours, peer = both(f"trees.REPTree -P -L {4 if len(frame) < 1000 else 8}")
         yield (
-            "`plot_tree` to PNG, J48",
-            lambda: replace(ours).plot_tree().figure.savefig("ours.png", dpi=96),
+            f"`plot_tree` to PNG, {len(ours.rules)} leaves",
+            lambda: replace(ours).plot_tree(leaves=1000).figure.savefig("ours.png", dpi=96),
             lambda: subprocess.run(
                 ["dot", "-Tpng", "-opeer.png"], input=peer.graph.encode(), check=True, capture_output=True
             ),
@@ -178,6 +180,7 @@ def _jobs(path):
 
 
 def measure(path, clock=time.perf_counter):
+    """On a busy machine, pass a clock of CPU time."""
     import peers
 
     peers.start()

@@ -102,21 +102,31 @@ def _main_rules(model: RuleList, values: Floats) -> Any:
 
 
 def _of_tree(outline: Outline) -> Rules:
-    paths, reached = {}, {}
-    waiting: list[tuple[int, dict[Any, Condition], dict[Any, str]]] = [(outline.root, {}, {})]
+    paths, reached = {}, []
+    # One path is kept and changed on the way down and up, so that only a leaf has to copy it.
+    conditions: dict[Any, Condition] = {}
+    texts: dict[Any, str] = {}
+    waiting: list[tuple[int | None, Any, Condition | None, str]] = [(outline.root, None, None, "")]
     while waiting:
-        node, conditions, texts = waiting.pop()
+        node, key, condition, text = waiting.pop()
+        if node is not None and key is not None:
+            waiting.append((None, key, conditions.get(key), texts.get(key, "")))
+        if condition is not None:
+            conditions[key], texts[key] = condition, text
+        elif key is not None:
+            del conditions[key], texts[key]
+        if node is None:
+            continue
         paths[node], branches = " and ".join(texts.values()), outline.branches(node)
         if not branches:
-            reached[node] = tuple(conditions.values())
-        for child, condition in branches:
+            reached.append(tuple(conditions.values()))
+        for child, condition in reversed(branches):
             # A bound takes the place of an earlier, looser one on the same side of the same column.
             key = (condition[0], side) if (side := _SIDES.get(condition[1])) else child
-            waiting.append((child, {**conditions, key: condition}, {**texts, key: worded(condition)}))
+            waiting.append((child, key, condition, worded(condition)))
     leaves, tree = outline.leaves, outline.tree
     words, at = [paths[leaf] or "always" for leaf in leaves], np.array(leaves)
-    tallies = tree.answers_at(at), tree.weight[at], outline.errors[at]
-    return Rules(outline.traced, [reached[leaf] for leaf in leaves], words, *tallies, paths)
+    return Rules(outline.traced, reached, words, tree.answers_at(at), tree.weight[at], outline.errors[at], paths)
 
 
 def _listed(traced: Traced, conditions: list[list[Condition]], *tallies: Floats) -> Rules:
