@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
 import wekabench as wb
+from tests.ports.tables import awkward_table
 from tests.support import ARFF
 from wekabench import ports
 from wekabench.data.frame_tables import encode
@@ -66,6 +67,29 @@ def both(spec, table):
 def test_probabilities_are_wekas(spec, dataset):
     frame = wb.read(ARFF / f"{dataset}.arff")
     np.testing.assert_allclose(*both(spec, encode(frame, frame.columns[-1])), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("spec", "dataset"),
+    [("Logistic", "labor"), ("Logistic", "wine"), ("Logistic -R 20", "glass"), ("Logistic", "vote")],
+)
+def test_logistic_stops_where_wekas_does(spec, dataset):
+    frame = wb.read(ARFF / f"{dataset}.arff")  # Half of labor, wine or vote can be separated.
+    theirs, ours = both(spec, encode(frame, frame.columns[-1]))
+    present = ours.any(axis=0)
+    np.testing.assert_allclose(theirs[:, present], ours[:, present], atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_logistic_on_awkward_tables(seed):
+    table = awkward_table(seed, weighted=False)
+    theirs, ours = both("Logistic -R 0.1", table)
+    np.testing.assert_allclose(theirs, ours, atol=1e-4)
+
+
+def test_logistic_drops_a_column_that_names_the_rows():
+    X = pd.DataFrame({"name": list("abcdef")})
+    assert ports.Logistic().fit(X, [0, 0, 1, 1, 1, 1]).predict_proba(X)[:, 0] == pytest.approx([1 / 3] * 6, abs=1e-4)
 
 
 @pytest.mark.parametrize("spec", ["Logistic -R 5", "NaiveBayes", "Bagging -I 3 -W NaiveBayes"])

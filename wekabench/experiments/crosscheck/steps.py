@@ -131,7 +131,7 @@ def _logistic(port: Logistic) -> list[Step]:
         ),
         Step(
             "convergence",
-            "The search goes on to the best coefficients; if the classes can be separated, Weka's stops elsewhere.",
+            "The search takes Weka's steps and stops by its rules, which decides the model if classes can be separated.",
             port,
         ),
     ]
