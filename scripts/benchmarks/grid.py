@@ -21,7 +21,7 @@ from wekabench.weka.specs import build
 
 def fit(work, index):
     model = build(work.learner.full)
-    data = to_java(work.table.take(work.folding.fold(work.table, 0, index).train))
+    data = to_java(work.table.take(work.resampling.fold(0, index).train))
     started = time.perf_counter()
     model.buildClassifier(data)
     return time.perf_counter() - started
@@ -38,12 +38,21 @@ def peer(bench, call):
 
 def run(bench):
     ours = bench.command([*bench.wekabench, "run", "--out", "grid"])
-    correct = pd.read_csv(bench.scratch / "grid" / "scores.csv")["correct"].sum()
-    for name, function, target in (("the wrapper's loop", "loop", 2), ("the wrapper in 2 processes", "pool", 1.3)):
+    # This compiles the ports if need be. The group ports says how long that takes.
+    bench.command([*bench.wekabench, "run", PATHS[0], "--engine", "ports", "--folds", "2", "--out", "compiled"])
+    ported = bench.command([*bench.wekabench, "run", "--engine", "ports", "--out", "ported"])
+    correct, by_ports = (pd.read_csv(bench.scratch / out / "scores.csv")["correct"] for out in ("grid", "ported"))
+    if not correct.equals(by_ports):
+        sys.exit(f"The two engines differ in {(correct != by_ports).sum()} cells.")
+    for name, function, targets in (
+        ("the wrapper's loop", "loop", (2, 3)),
+        ("the wrapper in 2 processes", "pool", (1.3, 2)),
+    ):
         theirs = peer(bench, f"peers.{function}({PATHS!r})")
-        if float(theirs.output.split()[-1]) != correct:
-            sys.exit(f"{name} classified {theirs.output} rows correctly, and we {correct}.")
-        bench.compare(JOB, ours, name, theirs, target=target)
+        if float(theirs.output.split()[-1]) != correct.sum():
+            sys.exit(f"{name} classified {theirs.output} rows correctly, and we {correct.sum()}.")
+        bench.compare(JOB, ours, name, theirs, target=targets[0])
+        bench.compare(f"{JOB}, `--engine ports`", ported, name, theirs, target=targets[1])
     bench.compare(JOB, ours, "Weka's Experimenter", peer(bench, f"peers.experimenter({PATHS!r})"), target=2)
 
     warm = bench.command([sys.executable, "-c", WARM_FITS])

@@ -38,8 +38,8 @@ def minimise(objective: Objective, start: Floats, rounds: int) -> tuple[Floats, 
     for number in range(1, rounds + 1):
         place, finished = _round(objective, place)
         if finished:
-            break
-    return place, number
+            return place, number
+    return place, rounds
 
 
 def _round(objective: Objective, place: Floats) -> tuple[Floats, bool]:

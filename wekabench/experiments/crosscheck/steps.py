@@ -131,7 +131,7 @@ def _logistic(port: Logistic) -> list[Step]:
         ),
         Step(
             "convergence",
-            "The search takes Weka's steps and stops by its rules, which decides the model if classes can be separated.",
+            "The search takes Weka's steps and stops by its rules, which matters most if classes can be separated.",
             port,
         ),
     ]
