@@ -11,7 +11,7 @@ import filelock
 import pytest
 
 import wekabench as wb
-from tests.support import ARFF
+from tests.support import ARFF, ROOT
 from wekabench.study import locking
 
 STUDY = {"data": ARFF / "iris.arff", "classifiers": "OneR", "ensembles": "none", "folds": 2}
@@ -64,3 +64,7 @@ def test_no_stale_export_stays_but_an_edited_one_does(tmp_path, capsys):
     stale.write_text("mine now")
     with pytest.raises(wb.UsageError, match="not written by this study"):
         wb.load(tmp_path).export(stale)
+
+
+def test_the_manuals_slurm_script_gives_each_worker_its_cores():
+    assert 'srun --cpus-per-task="$SLURM_CPUS_PER_TASK"' in (ROOT / "docs" / "cluster.md").read_text("utf-8")

@@ -19,7 +19,9 @@ _NO_STEMMER = re.compile(r"Stemmer '(.*)' unknown!")
 class WekaWarning(UserWarning):
     """Weka complained, but went on. Each complaint is shown once in a process.
 
-    >>> warnings.simplefilter("error", wekabench.WekaWarning)
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=WekaWarning):
+    ...     result = evaluate("J48 -C 0.7", bundled("iris"))
     """
 
 

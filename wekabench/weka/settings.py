@@ -78,8 +78,6 @@ def configure(
 
     The choices are kept in ``WEKABENCH_HEAP``, ``WEKABENCH_JAVA_HOME`` and ``WEKABENCH_PACKAGES``, so that worker
     processes inherit them.
-
-    >>> configure(heap="8g", packages="LibSVM1.0.10.zip")
     """
     parsed = _parse(heap, java_home, packages)
     chosen = {name: getattr(parsed, name) for name in _VARIABLES if getattr(parsed, name) is not None}
