@@ -173,8 +173,9 @@ def test_a_dry_run_lists_the_cells_and_writes_nothing(no_mirror, tmp_path):
 @needs_mirror
 def test_the_whole_design_has_every_column_and_fits_networks_to_the_data():
     plans = plan_of(Request(words=("opitz-maclin", "--full"), offline=True)).plans
-    trees, cells, noisy = (plan.manifest.cells for plan in plans.values())
+    trees, cells, noisy, scaled = (plan.manifest.cells for plan in plans.values())
     assert sum(cell.size in (None, 25) for cell in trees + cells) == 9 * 9
+    assert len(scaled) == 9
     assert len(noisy) == 4 * 5 * 5
     networks = {cell.dataset: cell.spec.split() for cell in cells if cell.classifier == "MultilayerPerceptron"}
     shapes = {
@@ -228,5 +229,8 @@ def test_the_nine_columns_equal_separate_evaluations(narrow, tmp_path):
     assert sorted(100 * noise.loc[0, "error"]) == pytest.approx(sorted(networks["reproduced"]))
     assert noise.loc[30, "error"].mean() > noise.loc[0, "error"].mean()
     assert (tmp_path / "comparison.html").read_text("utf-8").count("<svg") == 4
+    scaled = wb.evaluate(f"{bases['neural_network']} -I", ARFF / "iris.arff", filters="Normalize", folds=2)
+    (scaling,) = pd.read_csv(tmp_path / "scaling.csv").itertuples(index=False)
+    assert scaling[1:] == pytest.approx((4.3, networks["reproduced"].iloc[0], 100 * scaled.summary["error_rate"]))
     assert len(wb.load(tmp_path / "noise").scores) == 10
     assert ", 0 to do" in command("opitz-maclin", "--dry-run", "--out", tmp_path).stdout

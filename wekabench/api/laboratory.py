@@ -1,5 +1,6 @@
 """Experiments on why and when an ensemble helps. Each is a study, stored and resumed as ``run``'s are."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,7 @@ from wekabench.errors import UsageError, suggest
 from wekabench.experiments.balance.experiment import Balance
 from wekabench.experiments.curve.experiment import Curve
 from wekabench.experiments.diagnose.experiment import Diagnose
-from wekabench.experiments.kind import Kind
+from wekabench.experiments.kind import Findings, Kind
 from wekabench.experiments.means import overall
 from wekabench.experiments.noise.experiment import Noise
 from wekabench.report.files import write_csv, write_output
@@ -29,36 +30,53 @@ class Experiment:
     """What ``curve``, ``noise``, ``diagnose`` or ``balance`` found."""
 
     _kind: Kind
+    _found: Findings
     #: The study underneath, with its ``scores``, ``changes`` and ``failures``.
     results: Results
-    #: The findings in short.
-    summary: pd.DataFrame
-    #: The detail: a row for each point, pair of members or class.
-    table: pd.DataFrame
 
     @property
     def name(self) -> str:
         return self._kind.name
 
+    @property
+    def answer(self) -> str:
+        """What the experiment found, in the few sentences that open its report, a paragraph a line."""
+        return self.results.answer
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The findings in short."""
+        return self._found.summary
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The detail: a row for each point, pair of members or class."""
+        return self._found.table
+
+    def in_words(self) -> list[tuple[str, pd.DataFrame]]:
+        """The summary as the report shows it: tables of text with headings in words, each after its caption."""
+        return [(one.caption, one.text()) for one in self._kind.listings(self._found) if len(one.rows)]
+
     def chart(self, dataset: str | None = None) -> "Figure":
         """A panel for each classifier on one dataset; unless named, on the mean over all, or else on each."""
-        plot, rows = self._kind.chart(self.summary, self.table)
+        plot, rows = self._kind.chart(self._found)
         if dataset is not None and dataset not in (names := set(self.summary["dataset"]) | set(rows["dataset"])):
             raise UsageError(f"There is no dataset {dataset!r}; {suggest(dataset, sorted(names))}")
         return plot(overall(rows) if dataset is None else rows[rows["dataset"] == dataset])
 
     def __repr__(self) -> str:
-        return repr(self.summary)
+        return f"{self.answer}\n\n{self.summary!r}"
 
     def _repr_html_(self) -> str:
-        return self.summary.to_html(index=False)
+        paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in self.answer.split("\n"))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{paragraphs}{self.summary.to_html(index=False)}</div>'
 
 
 def _run(kind: Kind, data: Any, study: dict[str, Any]) -> Experiment:
     options = StudyOptions.of(study)
     kind.check(plan := make_plan(data, options, kind))
     results = run_plan(plan, options)
-    found = Experiment(kind, results, *kind.tables(results.evidence))
+    found = Experiment(kind, kind.findings(results.evidence), results)
     if options.out is not None:
         from wekabench.report.style import save
 
@@ -108,7 +126,8 @@ def diagnose(data: Any = None, **study: Any) -> Experiment:
     """Bias and variance of each classifier and ensemble, and the members' errors and disagreement.
 
     It takes ``run``'s arguments. Unless told otherwise it runs J48 with 10 repeats of 2 folds: training sets that
-    overlap more than halves do would hide much of the variance.
+    overlap more than halves do would hide much of the variance. Every row must be tested once in a repeat, so it
+    refuses ``split``, ``rolling`` and ``test``. Your own ``cv`` runs once, which gives no bias and variance.
 
     ``summary`` has a row for each cell; ``table`` has the pairs of members in the kappa-error diagram.
     """

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
-from wekabench.experiments.means import MEAN
-from wekabench.report.page import Block, Chart, Section
+from wekabench.experiments.listing import Listing
 from wekabench.study.arguments import Variant
 from wekabench.study.plan import Plan
 from wekabench.study.records import Manifest
@@ -16,12 +16,33 @@ from wekabench.study.stored import StoredStudy
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from wekabench.report.page import Section
+
 Plot = Callable[[pd.DataFrame], "Figure"]
-_MOST_CHARTS = 12
 
 
+@dataclass(frozen=True, eq=False)
+class Findings:
+    stored: StoredStudy
+    #: In short, and in detail.
+    summary: pd.DataFrame
+    table: pd.DataFrame
+
+
+@dataclass(frozen=True)
 class Kind(Variant, ABC):
+    """Its fields are the experiment's own options."""
+
     defaults: ClassVar[dict[str, Any]] = {"classifiers": ["J48"]}
+    #: Of its page.
+    title: ClassVar[str]
+    #: What it calls the column ``ensemble``.
+    noun: ClassVar[str] = "ensemble"
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """The options that the stored cells do not show."""
+        return {"name": self.name}
 
     def check(self, plan: Plan) -> None:
         """Raise before any fit if the plan cannot give what is asked."""
@@ -31,20 +52,20 @@ class Kind(Variant, ABC):
         """Whether a study, however it was started, holds this experiment."""
 
     @abstractmethod
-    def tables(self, stored: StoredStudy) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The findings in short, and in detail."""
+    def findings(self, stored: StoredStudy) -> Findings: ...
 
     @abstractmethod
-    def chart(self, summary: pd.DataFrame, table: pd.DataFrame) -> tuple[Plot, pd.DataFrame]:
+    def answer(self, found: Findings) -> list[str]:
+        """A few short paragraphs."""
+
+    @abstractmethod
+    def listings(self, found: Findings) -> list[Listing]:
+        """The summary, for people."""
+
+    @abstractmethod
+    def chart(self, found: Findings) -> tuple[Plot, pd.DataFrame]:
         """The main chart's function, and its rows."""
 
     @abstractmethod
-    def section(self, summary: pd.DataFrame, table: pd.DataFrame) -> Section: ...
-
-
-def charts_of(plot: Plot, table: pd.DataFrame, caption: str) -> list[Block]:
-    """A chart for each dataset and classifier, so that they flow with the page. The means come first."""
-    ordered = table.sort_values("dataset", key=lambda names: names != MEAN, kind="stable")
-    groups = [rows for _, rows in ordered.groupby(["dataset", "classifier"], sort=False)]
-    charts: list[Block] = [Chart(plot(rows), caption) for rows in groups[:_MOST_CHARTS]]
-    return charts + [f"These are the first {_MOST_CHARTS} of {len(groups)} charts."] * (len(groups) > _MOST_CHARTS)
+    def sections(self, found: Findings) -> list["Section"]:
+        """Its part of the page, starting with a chart."""

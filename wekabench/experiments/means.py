@@ -16,14 +16,24 @@ def loss_of(dataset: DatasetInfo) -> str:
 
 
 def with_means(table: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
-    """With several datasets, add the mean for each value of ``keys``. A missing score leaves its mean missing."""
-    if table["dataset"].nunique() < 2:
+    """Add the mean for each value of ``keys`` that several datasets have. A missing score leaves its mean missing."""
+    groups = table.drop(columns="dataset").groupby(list(keys), sort=False)
+    sizes = groups.size()
+    if not (sizes > 1).any():
         return table
-    means = table.drop(columns="dataset").groupby(list(keys), sort=False).mean(skipna=False).reset_index()
+    means = groups.mean().where(groups.count().eq(sizes, axis="index"))[sizes > 1].reset_index()
     return pd.concat([table, means.assign(dataset=MEAN)], ignore_index=True)
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows of the mean, or all rows if there is only one dataset."""
-    means = table[table["dataset"] == MEAN]
-    return means if len(means) else table
+    """The rows of the mean, and those that have no mean: a study's only dataset, or its only regression."""
+    mean = table["dataset"] == MEAN
+    keys = [table[name] for name in ("classifier", "score") if name in table]
+    return table[mean | ~mean.groupby(keys).transform("any").astype(bool)]
+
+
+def panel_rows(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """The rows of each dataset and classifier, which share a chart or a paragraph. The means come first."""
+    ordered = table.sort_values("dataset", key=lambda names: names != MEAN, kind="stable")
+    keys = [name for name in ("dataset", "classifier", "score") if name in table]
+    return [rows for _, rows in ordered.groupby(keys, sort=False)]

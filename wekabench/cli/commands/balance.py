@@ -10,4 +10,4 @@ def balance(study: dict[str, Any], as_json: JsonFlag = False) -> None:
     """Compare sampling and cost-sensitive learning on data with unbalanced classes."""
     from wekabench.api import laboratory
 
-    print_experiment(laboratory.balance(**study), "Remedies for unbalanced classes", as_json)
+    print_experiment(laboratory.balance(**study), as_json)

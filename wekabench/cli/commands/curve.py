@@ -23,4 +23,4 @@ def curve(
     from wekabench.api import laboratory
 
     found = laboratory.curve(members=members[0] if members and len(members) == 1 else members, score=score, **study)
-    print_experiment(found, "Test score by number of members", as_json)
+    print_experiment(found, as_json)

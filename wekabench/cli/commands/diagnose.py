@@ -10,4 +10,4 @@ def diagnose(study: dict[str, Any], as_json: JsonFlag = False) -> None:
     """Split errors into bias and variance, and see how good and how different ensembles' members are."""
     from wekabench.api import laboratory
 
-    print_experiment(laboratory.diagnose(**study), "Bias, variance and members", as_json)
+    print_experiment(laboratory.diagnose(**study), as_json)

@@ -10,4 +10,4 @@ def noise(study: dict[str, Any], as_json: JsonFlag = False) -> None:
     """See how much each ensemble still helps as the training rows get noisier."""
     from wekabench.api import laboratory
 
-    print_experiment(laboratory.noise(**study), "Error by level of noise", as_json)
+    print_experiment(laboratory.noise(**study), as_json)

@@ -19,7 +19,7 @@ from wekabench.experiments.crosscheck.pairs import Pair, PairPlan
 from wekabench.learners.registry import is_estimator, learner_for
 from wekabench.measures.names import NONE
 from wekabench.report.files import write_csv, write_output
-from wekabench.study.arguments import each_of, make_plan
+from wekabench.study.arguments import Variant, each_of, make_plan
 from wekabench.study.definition import CLASSIFIERS
 from wekabench.study.folder import completed
 from wekabench.study.options import StudyOptions, takes_study_options
@@ -78,6 +78,19 @@ class Crosscheck:
         return f"<Crosscheck, median agreement: {', '.join(medians)}>"
 
 
+@dataclass(frozen=True)
+class _Asked(Variant):
+    """Spells the command that the page shows."""
+
+    explain: bool
+    least: float | None
+    name = "crosscheck"
+
+    @property
+    def words(self) -> list[object]:
+        return [*["--no-explain"] * (not self.explain), *["--min-agreement", self.least] * (self.least is not None)]
+
+
 @takes_study_options
 def crosscheck(
     data: Any = None,
@@ -120,7 +133,11 @@ def crosscheck(
         ensembles = _specs(ensemble_choices(declared))
     pairs = _pairs(classifiers, estimator, ensembles, explain)
     sides = {name: side for pair in pairs for name, side in pair.classifiers.items()}
-    plan = PairPlan(make_plan(data, replace(options, classifiers=sides, ensembles=[])).study, pairs)
+    asked = make_plan(
+        data, replace(options, classifiers=classifiers, ensembles=ensembles), _Asked(explain, min_agreement)
+    )
+    command = asked.command if estimator is None else ""
+    plan = PairPlan(make_plan(data, replace(options, classifiers=sides, ensembles=[])).study, pairs, command)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="wekabench-")) if out is None else out)
         # Folds already fill the cores. scikit-learn's default Logistic not converging is part of what is measured.
@@ -162,9 +179,7 @@ def _save(found: Crosscheck, folder: Path, manifest: Manifest) -> None:
     def page(path: Path) -> None:
         from wekabench.experiments.crosscheck.page import crosscheck_page
 
-        repeats = f"{manifest.repeats} × " * (manifest.repeats > 1)
-        method = f"{repeats}{manifest.folds}-fold cross-validation with seed {manifest.seed}"
-        path.write_text(crosscheck_page(found.summary, found.causes, numbered, method), encoding="utf-8")
+        path.write_text(crosscheck_page(found.summary, found.causes, numbered, manifest), encoding="utf-8")
 
     def chart(path: Path) -> None:
         from wekabench.report.style import save

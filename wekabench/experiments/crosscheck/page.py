@@ -1,36 +1,59 @@
 """A cross-check's charts and page."""
 
+from importlib.metadata import version
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from wekabench.analysis.outline import designs
 from wekabench.experiments.crosscheck.agreement import mean_causes, overview
-from wekabench.report.page import Block, Chart, HtmlTable, Section, render
+from wekabench.experiments.listing import Column, Listing
+from wekabench.report.page import Block, Chart, Code, Note, Section, render
 from wekabench.report.style import BETTER, INK, MUTED, WORSE, legend, literal, new_axes, new_figure, styled
+from wekabench.study.records import Manifest
+from wekabench.wording import counted, listed
 
 #: The page lists this many differing rows for each pair.
 _SHOWN = 200
 _SHARE, _POINTS = ".2%", "+z.2%"
-#: Each column's heading and format.
-_COLUMNS = {
-    "classifier": ("Classifier", None),
-    "dataset": ("Dataset", None),
-    "datasets": ("Datasets", None),
-    "step": ("Step", None),
-    "median_agreement": ("Median agreement", _SHARE),
-    "lowest_agreement": ("Lowest", _SHARE),
-    "median_seed_agreement": ("Weka between seeds", _SHARE),
-    "median_accuracy_gap": ("Median accuracy gap", _POINTS),
-    "agreement": ("Agreement", _SHARE),
-    "seed_agreement": ("Weka between seeds", _SHARE),
-    "differing": ("Rows that differ", None),
-    "probability_gap": ("Largest probability gap", ".2g"),
-    "accuracy_gap": ("Accuracy gap", _POINTS),
-    "gap_low": ("95% from", _POINTS),
-    "gap_high": ("to", _POINTS),
-    "seed_accuracy_gap": ("Gap between seeds", _POINTS),
+_SEEDS = Column(
+    "Weka between seeds",
+    _SHARE,
+    "Weka's agreement with itself under a distant seed, which is as near as a port with other random numbers can be "
+    "expected to come.",
+)
+_NAMES = {name: Column(name.capitalize()) for name in ("classifier", "dataset", "step")}
+_OVERVIEW = _NAMES | {
+    "datasets": Column("Datasets", ".0f"),
+    "median_agreement": Column(
+        "Median agreement", _SHARE, "the share of test rows on which the port and Weka predict the same class."
+    ),
+    "lowest_agreement": Column("Lowest", _SHARE),
+    "median_seed_agreement": _SEEDS,
+    "median_accuracy_gap": Column("Median accuracy gap", _POINTS, "the port's accuracy minus Weka's."),
+}
+_EACH = _NAMES | {
+    "agreement": Column("Agreement", _SHARE),
+    "seed_agreement": Column(_SEEDS.heading, _SHARE),
+    "differing": Column("Rows that differ", ",.0f"),
+    "probability_gap": Column("Largest probability gap", ".2g"),
+    "accuracy_gap": Column("Accuracy gap", _POINTS),
+    "gap_low": Column("95% interval from", _POINTS),
+    "gap_high": Column("to", _POINTS),
+    "seed_accuracy_gap": Column("Gap between seeds", _POINTS),
+}
+_STEPS = {"step": _NAMES["step"], "definition": Column("What changes"), "agreement": _EACH["agreement"]}
+_DIFFERENCES = _NAMES | {
+    "repeat": Column("Repeat", ".0f"),
+    "row": Column("Row", ".0f"),
+    "actual": Column("Actual class"),
+    "weka": Column("Weka says"),
+    "weka_probability": Column("Weka's probability", ".3f"),
+    "port": Column("The port says"),
+    "port_probability": Column("The port's probability", ".3f"),
 }
 
 
@@ -57,9 +80,9 @@ def plot_agreement(summary: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """One pair's agreement on each dataset, beside Weka's agreement with itself under another seed."""
     ax = ax or new_axes(4.6, _height(len(summary)))
     shares, rows = 100 * summary[["agreement", "seed_agreement"]].to_numpy(float), np.arange(len(summary))
-    marks = ax.plot(shares[:, 0], rows, "o", color=BETTER, markersize=5)
+    marks = ax.plot(shares[:, 0], rows, "o", color=INK, markersize=5)
     if np.isfinite(shares[:, 1]).any():
-        marks += ax.plot(shares[:, 1], rows, "D", color=WORSE, fillstyle="none", markersize=7)
+        marks += ax.plot(shares[:, 1], rows, "D", color=MUTED, fillstyle="none", markersize=8)
     for row, status in enumerate(summary["status"]):
         if status != "ok":
             ax.text(100, row, f"{status} ", ha="right", va="center", color=MUTED)
@@ -100,34 +123,67 @@ def plot_crosscheck(summary: pd.DataFrame, causes: pd.DataFrame) -> Figure:
     return figure
 
 
-def _table(frame: pd.DataFrame) -> HtmlTable:
-    shown = frame.dropna(axis=1, how="all")
-    shown = shown[[name for name in _COLUMNS if name in shown]].rename(columns=lambda name: _COLUMNS[name][0])
-    return HtmlTable(shown, formats={heading: form for heading, form in _COLUMNS.values() if form})
+def _answer(summary: pd.DataFrame) -> list[str]:
+    pairs = overview(summary).dropna(subset="median_agreement")
+    exact = pairs["lowest_agreement"] == 1
+    found = []
+    if exact.any():
+        found.append(f"For {listed(pairs['classifier'][exact].tolist())}, the port predicts as Weka does on every row.")
+    if not exact.all():
+        shares = [f"{row.classifier} ({row.lowest_agreement:.2%})" for row in pairs[~exact].itertuples()]
+        found.append(f"Some predictions differ for {listed(shares)}. Each figure is the lowest agreement on a dataset.")
+    if failed := int((summary["status"] != "ok").sum()):
+        found.append(f"{failed:,} of {counted(len(summary), 'comparison')} could not be made; the reasons are below.")
+    return found
 
 
-def crosscheck_page(summary: pd.DataFrame, causes: pd.DataFrame, differences: pd.DataFrame, method: str) -> str:
-    """``differences`` is shown as it is, so its rows should be counted from 1."""
-    about = (
-        "Agreement is the share of test rows on which the port and Weka predict the same class, on the same folds. "
-        "A gap is the port's score minus Weka's. Between seeds, Weka is compared with itself under a distant seed, "
-        "which is as near as a port with other random numbers can be expected to come."
-    )
-    sections, means = [Section("Agreement", [_table(overview(summary)), about], highlighted=True)], mean_causes(causes)
-    for name, own in summary.groupby("classifier", sort=False):
-        steps, each, rows = (
-            t[t["classifier"] == name].drop(columns="classifier") for t in (means, causes, differences)
+def _pair(own: pd.DataFrame, steps: pd.DataFrame, each: pd.DataFrame, rows: pd.DataFrame, title: str) -> list[Block]:
+    blocks: list[Block] = [Chart(plot_agreement(own.assign(classifier=title)), "Agreement on each dataset.")]
+    if len(steps):
+        caption = "Points of agreement, as a mean over the datasets. Blue is a gain and orange a loss."
+        blocks.append(Chart(plot_causes(steps), caption))
+    blocks += Listing(own, _EACH).blocks()
+    blocks += [f"{row['dataset']}: {row['reason']}" for row in own.to_dict("records") if row["reason"]]
+    if len(steps):
+        blocks += Listing(
+            steps, _STEPS, "From scikit-learn's default to the port. Each step keeps those above it."
+        ).blocks()
+        blocks.append(Section("Steps on each dataset", Listing(each, _EACH).blocks(), folded=True))
+    if len(rows):
+        caption = f"The first {_SHOWN} of {len(rows):,}; differences.csv has all." if len(rows) > _SHOWN else ""
+        blocks.append(
+            Section("Rows that differ", Listing(rows.head(_SHOWN), _DIFFERENCES, caption).blocks(), folded=True)
         )
-        blocks: list[Block] = [Chart(plot_agreement(own), "Agreement on each dataset.")]
-        if len(steps):
-            caption = "Each step keeps those above it. Points of agreement, as a mean over the datasets."
-            blocks.append(Chart(plot_causes(steps), caption))
-        blocks.append(_table(own.drop(columns="classifier")))
-        blocks += [f"{row['dataset']}: {row['reason']}" for row in own.to_dict("records") if row["reason"]]
-        if len(steps):
-            blocks.append(Section("Steps on each dataset", [_table(each)], folded=True))
-        if len(rows):
-            caption = f"The first {_SHOWN} of {len(rows):,}; differences.csv has all." if len(rows) > _SHOWN else ""
-            blocks.append(Section("Rows that differ", [HtmlTable(rows.head(_SHOWN), caption)], folded=True))
-        sections.append(Section(str(name), blocks))
-    return render("Weka and scikit-learn", sections, subtitle=method)
+    return blocks
+
+
+def _method(manifest: Manifest, design: str) -> Section:
+    versions = {**manifest.versions, "scikit-learn": version("scikit-learn")}
+    again: list[Block] = ["This command repeats the cross-check:", Code(manifest.command)]
+    return Section(
+        "Method",
+        [
+            f"Weka and the port were fitted and tested on the same rows: {design}, with seed {manifest.seed}.",
+            *(again if manifest.command else ["It was given Python objects, so no command is shown."]),
+            Note(f"Versions: {', '.join(f'{name} {number}' for name, number in versions.items())}."),
+        ],
+    )
+
+
+def crosscheck_page(summary: pd.DataFrame, causes: pd.DataFrame, differences: pd.DataFrame, manifest: Manifest) -> str:
+    """``differences`` is shown as it is, so its rows should be counted from 1."""
+    answer, means = _answer(summary), mean_causes(causes)
+    sections = [
+        Section("The answer", answer, highlighted=True),
+        Section("Agreement", Listing(overview(summary), _OVERVIEW).blocks()),
+    ]
+    for name in summary["classifier"].unique():
+        own, steps, each, rows = (
+            t[t["classifier"] == name].drop(columns="classifier") for t in (summary, means, causes, differences)
+        )
+        sections.append(Section(name, _pair(own, steps, each, rows, name)))
+    design = " or ".join(designs(manifest))
+    subtitle = f"{counted(len(manifest.datasets), 'dataset')} · {design}"
+    return render(
+        "Weka and scikit-learn", [*sections, _method(manifest, design)], subtitle=subtitle, description=" ".join(answer)
+    )

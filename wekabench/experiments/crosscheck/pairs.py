@@ -85,8 +85,8 @@ def _second_seed(spec: Spec) -> Spec | None:
 
 
 class PairPlan(Plan):
-    def __init__(self, study: Study, pairs: list[Pair]) -> None:
-        super().__init__(study.model_copy(update={"name": "Cross-check"}))
+    def __init__(self, study: Study, pairs: list[Pair], command: str) -> None:
+        super().__init__(study.model_copy(update={"name": "Cross-check"}), command)
         self._pairs = pairs
 
     @cached_property

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from wekabench.errors import UsageError
 from wekabench.experiments.curve.tables import curve_summary, curve_table, on_curve, require_score
-from wekabench.experiments.kind import Kind, Plot, charts_of
+from wekabench.experiments.curve.words import curve_answer, curve_listings
+from wekabench.experiments.kind import Findings, Kind, Plot
+from wekabench.experiments.listing import Listing
 from wekabench.measures.names import NONE
-from wekabench.report.page import HtmlTable, Section
 from wekabench.spec import Spec
 from wekabench.study.definition import EnsembleEntry, Study
 from wekabench.study.plan import Plan
 from wekabench.study.records import Manifest
 from wekabench.study.stored import StoredStudy
+
+if TYPE_CHECKING:
+    from wekabench.report.page import Section
 
 MOST_MEMBERS = 100_000
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000)
@@ -26,6 +30,11 @@ class Curve(Kind):
     members: int | Sequence[int] | None = None
     score: str | None = None
     name = "curve"
+    title = "How many members?"
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return super().record | {"score": self.score}
 
     @property
     def words(self) -> list[object]:
@@ -36,6 +45,12 @@ class Curve(Kind):
         ensembles = [self._swept(entry) for entry in study.ensembles]
         if not any("I" in entry.sweep for entry in ensembles):
             raise UsageError("A curve needs an ensemble, such as Bagging.")
+        for entry in ensembles:
+            path = f"{Spec.parse(entry.spec).short_name}.I".lower()
+            if "I" in entry.tune or path in map(str.lower, [*entry.tune, *study.tune]):
+                raise UsageError(
+                    "A curve tries every number of members, so that cannot be tuned too; tune it with run."
+                )
         return {"ensembles": ensembles, "store": {"training": True, "members": study.store.members}}
 
     def _swept(self, entry: EnsembleEntry) -> EnsembleEntry:
@@ -54,28 +69,29 @@ class Curve(Kind):
     def held_by(self, manifest: Manifest) -> bool:
         return any(map(on_curve, manifest.cells))
 
-    def tables(self, stored: StoredStudy) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return curve_summary(table := curve_table(stored, self.score)), table
+    def findings(self, stored: StoredStudy) -> Findings:
+        return Findings(stored, curve_summary(table := curve_table(stored, self.score)), table)
 
-    def chart(self, summary: pd.DataFrame, table: pd.DataFrame) -> tuple[Plot, pd.DataFrame]:
+    def answer(self, found: Findings) -> list[str]:
+        return curve_answer(found.summary, found.table)
+
+    def listings(self, found: Findings) -> list[Listing]:
+        return curve_listings(found.summary)
+
+    def chart(self, found: Findings) -> tuple[Plot, pd.DataFrame]:
         from wekabench.experiments.curve.chart import plot_curves
 
-        return plot_curves, table
+        return plot_curves, found.table
 
-    def section(self, summary: pd.DataFrame, table: pd.DataFrame) -> Section:
-        from wekabench.experiments.curve.chart import plot_curves
+    def sections(self, found: Findings) -> list["Section"]:
+        from wekabench.experiments.panels import charts_of
+        from wekabench.report.page import Section
 
-        return Section(
-            "Number of members",
-            [
-                "A curve levels off at the first size that has 90% of its best gain over the plain classifier. It "
-                "overfits if, from its best size to its last, the test error rises by more than two standard errors "
-                "while the training error does not rise. The best size was picked on the test rows, so its score "
-                "flatters it.",
-                *charts_of(plot_curves, table, "Error against the number of members"),
-                HtmlTable(summary, formats=dict.fromkeys(["plain", "best", "last"], ".2%")),
-            ],
-        )
+        plot, rows = self.chart(found)
+        key = "Solid lines are scores on the test rows, and the dotted line is the plain classifier's."
+        key += " Dashed lines are scores on the rows that the ensemble learned from." * bool(rows["training"].count())
+        tables = (block for listing in self.listings(found) for block in listing.blocks())
+        return [Section("The curves", [*charts_of(plot, rows, "test"), key, *tables])]
 
 
 def _sizes(members: int | Sequence[int]) -> list[int]:

@@ -35,7 +35,8 @@ def require_score(score: str, datasets: Sequence[DatasetInfo]) -> None:
 def curve_table(evidence: StoredStudy, score: str | None = None) -> pd.DataFrame:
     """A row for each point of each size sweep; with several datasets, also for their mean.
 
-    ``test`` and ``plain`` are as in ``scores.csv``, and ``test_se`` is the standard error over one repeat's folds.
+    ``test`` and ``plain`` are as in ``scores.csv``, and ``test_se`` is the standard error over one repeat's folds,
+    where the design allows one.
     ``training`` scores each fold's model on its own training rows, if the study kept those predictions.
     ``built`` falls below ``members`` where boosting stopped early.
     """
@@ -61,19 +62,19 @@ def curve_table(evidence: StoredStudy, score: str | None = None) -> pd.DataFrame
         }
         if not found.repeats:
             return point
-        by_fold = _scored(found, score, "test", [[fold] for fold in found.folds])
+        by_fold, design = _scored(found, score, "test", [[fold] for fold in found.folds]), found.dataset.design
         return point | {
             "built": np.mean([fold.members or np.nan for fold in found.folds]),
             "training": _scored(found, score, "training", found.repeats).mean(),
             "test": _scored(found, score, "test", found.repeats).mean(),
-            "variance": by_fold.var(ddof=1) / evidence.manifest.folds,
+            "variance": np.nan if design.no_verdict else pd.Series(by_fold).var() / design.folds,
         }
 
     columns = [*CELL, "score", "members", "built", "training", "test", "variance", "plain"]
     points = pd.DataFrame(map(row, evidence.cells(filter(on_curve, cells))), columns=columns)
-    table = with_means(points, [*CELL[1:], "score", "members"])
-    averaged = table["score"].map(points.groupby("score")["dataset"].nunique()).where(table["dataset"] == MEAN, 1)
-    table["variance"] = np.sqrt(table["variance"] / averaged)
+    table = with_means(points, keys := [*CELL[1:], "score", "members"])
+    averaged = table.groupby(keys)["dataset"].transform("size").sub(1).where(table["dataset"] == MEAN, 1)
+    table["variance"] = np.sqrt(table["variance"].astype(float) / averaged)
     return table.rename(columns={"variance": "test_se"})
 
 
@@ -93,7 +94,7 @@ def curve_summary(table: pd.DataFrame) -> pd.DataFrame:
 
     ``levels_off_at`` is the first size with 90% of the best gain over the plain classifier, and missing if there is
     no gain. A curve ``overfits`` if, from its best size to its last, the test score worsens by more than two standard
-    errors while the training score does not worsen.
+    errors while the training score does not worsen. That is missing if the study cannot tell.
     """
 
     def row(names: Any, points: pd.DataFrame) -> dict[str, Any]:
@@ -101,15 +102,16 @@ def curve_summary(table: pd.DataFrame) -> pd.DataFrame:
         sign = -1 if names[-1] in LOSSES else 1
         best, last = points.iloc[int((sign * points["test"]).argmax())], points.iloc[-1]
         gains = sign * (points["test"] - points["plain"])
-        worse = bool(sign * (best["test"] - last["test"]) > 2 * last["test_se"])
-        better_fit = float(sign * (last["training"] - best["training"]))  # NaN if no training scores were stored.
+        # A comparison with NaN is false: there is no standard error, or no training scores were stored.
+        loss, better_fit = sign * (best["test"] - last["test"]), sign * (last["training"] - best["training"])
+        ruled_out = loss <= np.nan_to_num(2 * last["test_se"]) or better_fit < 0
         return dict(zip(keys, names, strict=True)) | {
             "plain": last["plain"],
             "best": best["test"],
             "best_at": best["members"],
             "last": last["test"],
             "levels_off_at": points["members"][(gains > 0) & (gains >= LEVEL * gains.max())].min(),
-            "overfits": None if worse and np.isnan(better_fit) else bool(worse and better_fit >= 0),
+            "overfits": False if ruled_out else None if np.isnan(last["test_se"] + better_fit) else True,
         }
 
     keys = [*CELL, "score"]

@@ -2,13 +2,18 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from wekabench.experiments.panels import by_ensemble, height_for, looks_of, panels_for, series_of, with_key
-from wekabench.report.style import colour, styled
+from wekabench.experiments.sentences import shown
+from wekabench.measures.names import Measure
+from wekabench.report.style import INK, styled
+
+#: It stands out from both the ink and the paper, in light and in dark.
+_GREY = "#8c939b"
 
 
 @styled()
 def plot_kappa_error(pairs: pd.DataFrame) -> Figure:
     """From ``pair_table``: a point for each pair of members. Lower left is accurate and diverse."""
-    (figure, panels), looks = panels_for(pairs), looks_of(pairs)
+    (figure, panels), looks = panels_for(pairs, "Pairs of members"), looks_of(pairs)
     for ax, rows in panels:
         for points, look in series_of(rows, looks, "fold"):
             shown = points.iloc[:: len(points) // 600 + 1]
@@ -19,14 +24,16 @@ def plot_kappa_error(pairs: pd.DataFrame) -> Figure:
 
 
 @styled()
-def plot_bias_variance(summary: pd.DataFrame) -> Figure:
-    """From ``diagnosis_table``: each error's two parts."""
-    figure, panels = panels_for(summary.dropna(subset="bias"), height_for(summary))
+def plot_bias_variance(parts: pd.DataFrame) -> Figure:
+    """From ``error_parts``. The colours are neutral, since the page's other charts give theirs to the ensembles."""
+    figure, panels = panels_for(parts.dropna(subset="bias"), "Bias and variance", height_for(parts))
+    shades = {"bias": INK, "variance": _GREY}
     for ax, rows in panels:
-        places = by_ensemble(ax, rows)
-        ax.barh(places, rows["bias"], 0.6, color=colour(0))
-        ax.barh(places, rows["variance"], 0.6, left=rows["bias"], color=colour(1))
-        ax.set_xlabel("Error")
-    return with_key(
-        figure, {name: {"color": colour(n), "linewidth": 6} for n, name in enumerate(["bias²", "variance"])}
-    )
+        places, measure = by_ensemble(ax, rows), Measure(rows["score"].iloc[0])
+        bias, variance = (rows[name] * measure.scale for name in shades)
+        ax.barh(places, bias, 0.6, color=shades["bias"])
+        bars = ax.barh(places, variance, 0.6, left=bias, color=shades["variance"])
+        ax.bar_label(bars, [shown(measure, error) for error in rows["error"]], padding=3)
+        ax.margins(x=0.18)
+        ax.set_xlabel(measure.heading)
+    return with_key(figure, {name: {"color": shade, "linewidth": 6} for name, shade in shades.items()})

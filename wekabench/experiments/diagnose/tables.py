@@ -8,6 +8,7 @@ import pandas as pd
 
 from wekabench.analysis.tables import CELL
 from wekabench.data.table import Floats
+from wekabench.experiments.means import MEAN, with_means
 from wekabench.measures.predictions import decide
 from wekabench.spec import Spec
 from wekabench.study.records import FoldResult
@@ -15,6 +16,8 @@ from wekabench.study.stored import StoredCell, StoredStudy
 
 #: Pairs are formed among an ensemble's first members only, since their number grows with the square.
 MOST_PAIRED = 50
+#: The error of a regression. It is in the target's units, so it has no mean over datasets.
+SQUARED = "mean_squared_error"
 _MEMBERS = ["members", "member_error", "disagreement", "vote_error", "independent_error"]
 
 
@@ -79,18 +82,25 @@ def _members(answers: Floats, actual: Floats, shares: Floats, classes: int) -> l
     return [count, error, differing, vote_error, independent_error(count, error)]
 
 
-def _diagnosis(found: StoredCell, folds: int) -> dict[str, Any]:
-    row: dict[str, Any] = {**found.cell.names}
+def _errors(found: StoredCell) -> dict[str, float]:
+    """The error and, if each repeat predicts each row once, its two parts."""
+    repeats = found.repeats if found.dataset.design.tests_every_row else [found.folds]
+    classes, answers = len(found.dataset.labels), []
+    for folds in repeats:
+        tests = [fold.test for fold in folds]
+        order = np.argsort(np.concatenate([test.rows for test in tests]))
+        answers.append(np.concatenate([test.decided(bool(classes)) for test in tests])[order])
+    actual, weights = (np.concatenate([getattr(test, name) for test in tests])[order] for name in ("actual", "weights"))
+    known = ~np.isnan(actual)
+    return bias_variance(np.array(answers)[:, known], actual[known], weights[known], classes)
+
+
+def _diagnosis(found: StoredCell) -> dict[str, Any]:
+    classes = len(found.dataset.labels)
+    row: dict[str, Any] = {**found.cell.names, "score": "error_rate" if classes else SQUARED}
     if not found.repeats:
         return row
-    classes, rows = len(found.dataset.labels), found.dataset.rows
-    answers, actual, weights = np.empty((len(found.repeats), rows)), np.empty(rows), np.empty(rows)
-    for repeat, results in enumerate(found.repeats):
-        for test in (fold.test for fold in results):
-            answers[repeat, test.rows] = test.decided(bool(classes))
-            actual[test.rows], weights[test.rows] = test.actual, test.weights
-    known = ~np.isnan(actual)
-    row |= bias_variance(answers[:, known], actual[known], weights[known], classes)
+    row |= _errors(found)
     voters = [(voting, np.sum(fold.test.weights)) for fold in found.folds if (voting := _voters(found, fold))]
     if voters:
         by_fold = np.ma.masked_invalid([_members(*voting, classes) for voting, _ in voters])
@@ -98,7 +108,8 @@ def _diagnosis(found: StoredCell, folds: int) -> dict[str, Any]:
         row |= dict(zip(_MEMBERS, np.ma.filled(means, np.nan), strict=True))
     if found.cell.spec.startswith("weka.classifiers.meta.Bagging "):
         percent = float(Spec.parse(found.cell.spec).get("P") or 100)
-        row["distinct_rows"] = distinct_share(rows - rows // folds, percent)
+        training = np.mean([len(fold.test.rows) for fold in found.folds]) / found.dataset.design.test_to_training
+        row["distinct_rows"] = distinct_share(round(training), percent)
     return row
 
 
@@ -109,10 +120,20 @@ def diagnosis_table(evidence: StoredStudy) -> pd.DataFrame:
     whose members' predictions were kept, means over the folds follow: the ``member_error``, the ``disagreement``
     (the share of rows on which two members differ), the ``vote_error`` of an unweighted vote, and the
     ``independent_error`` that it would have if members erred independently. ``distinct_rows`` is the share of the
-    training rows that one of Bagging's bags is expected to hold.
+    training rows that one of Bagging's bags is expected to hold. ``score`` says what the ``error`` is.
     """
-    rows = (_diagnosis(found, evidence.manifest.folds) for found in evidence.cells())
-    return pd.DataFrame(rows, columns=[*CELL, "error", "bias", "variance", *_MEMBERS, "distinct_rows"])
+    columns = [*CELL, "error", "bias", "variance", *_MEMBERS, "distinct_rows", "score"]
+    return pd.DataFrame(map(_diagnosis, evidence.cells()), columns=columns)
+
+
+def error_parts(summary: pd.DataFrame) -> pd.DataFrame:
+    """Each error in two parts that add up to it, with the mean over the datasets that have classes.
+
+    BVDecompose corrects the bias for the small number of repeats, but not the variance. Here both are corrected.
+    """
+    parts = summary[[*CELL, "score", "error", "bias"]].assign(variance=summary["error"] - summary["bias"])
+    table = with_means(parts, [*CELL[1:], "score"])
+    return table[(table["dataset"] != MEAN) | (table["score"] != SQUARED)]
 
 
 def kappa_errors(answers: Floats, actual: Floats, shares: Floats) -> pd.DataFrame:

@@ -28,15 +28,18 @@ def noise_table(evidence: StoredStudy) -> pd.DataFrame:
     return with_means(table.assign(reduction=table["plain"] - table["error"]), [*CELL[1:], "score", "noise"])
 
 
+def errors_by_fold(found: StoredCell) -> list[float]:
+    return [score_of([fold.test], found.dataset, loss_of(found.dataset)) for fold in found.folds]
+
+
 def fold_errors(evidence: StoredStudy) -> pd.DataFrame:
     """The ``error`` of each fold of each finished cell, at each level of ``noise``."""
-    rows = (
-        (cell.dataset, cell.classifier, cell.ensemble, cell.noise, repeat, number, error)
-        for found in evidence.cells(cell for cell in evidence.manifest.cells if cell.noise is not None)
-        for repeat, folds in enumerate(found.repeats, 1)
-        for number, fold in enumerate(folds, 1)
-        for cell, error in [(found.cell, score_of([fold.test], found.dataset, loss_of(found.dataset)))]
-    )
+    rows = []
+    for found in evidence.cells(cell for cell in evidence.manifest.cells if cell.noise is not None):
+        cell = found.cell
+        for place, error in enumerate(errors_by_fold(found)):
+            repeat, fold = divmod(place, found.dataset.design.folds)
+            rows.append((cell.dataset, cell.classifier, cell.ensemble, cell.noise, repeat + 1, fold + 1, error))
     return pd.DataFrame(rows, columns=[*CELL, "noise", "repeat", "fold", "error"])
 
 

@@ -1,4 +1,4 @@
-"""Opitz and Maclin's design as three ordinary studies: trees, networks and noise."""
+"""Opitz and Maclin's design as ordinary studies: trees, networks and noise, and one on the scaling of inputs."""
 
 import math
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ from wekabench.study.steps import RecipeStep
 NAME = "opitz-maclin"
 #: The size of every ensemble in the paper's table.
 MEMBERS = 25
+SCALING = "scaling"
 #: The datasets of each study in the quick subset.
 QUICK = {
     "trees": ["iris", "kr-vs-kp", "labor", "segmentation", "sonar", "soybean", "vehicle"],
@@ -126,7 +127,15 @@ def opitz_maclin_plan(request: Request) -> Planned:
 
     plans = {TOP: plan("trees", sorted(datasets))}
     tables = {work.cell.dataset: work.table for work in plans[TOP].work}
-    for part in ("networks", "noise"):
+    # The paper does not say how inputs were scaled. Weka's -1..1 fills the table, and one network also tries 0..1.
+    studies[SCALING] = studies["networks"] | {
+        "name": studies["networks"]["name"] + " with inputs from 0 to 1",
+        "classifiers": [
+            one | {"spec": f"{one['spec']} -I", "filters": ["Normalize"]} for one in studies["networks"]["classifiers"]
+        ],
+        "ensembles": [],
+    }
+    for part in ("networks", "noise", SCALING):
         (network,) = studies[part]["classifiers"]
         each = [
             plan(part, [name], classifiers=[{**network, "spec": f"{network['spec']} {network_options(table)}"}])
