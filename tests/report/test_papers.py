@@ -80,7 +80,7 @@ def test_latex_has_spreads_the_best_in_bold_and_distinct_labels(tmp_path, score,
     values = 100 * ordinary().scores.query(own)[score]
     spreads = 100 * ordinary().fold_scores.query(own).groupby("ensemble", sort=False)[score].std()
     for entry, value, spread in zip(entries, values, spreads, strict=True):
-        assert re.findall(r"[\d.]+", entry) == [f"{value:.2f}", f"{spread:.2f}"]
+        assert re.findall(r"\d+\.\d+", entry) == [f"{value:.2f}", f"{spread:.2f}"]
         assert ("textbf" in entry) == (value == best(values))
 
 

@@ -90,6 +90,12 @@ def test_the_best_of_a_sweep_is_never_crowned_in_silence(tmp_path, datasets):
     assert "test rows" not in results.answer_for(datasets=datasets, classifiers=["J48"]) + ordinary().answer
 
 
+def test_one_member_that_was_asked_for_is_no_early_stop(tmp_path):
+    cells = ordinary().evidence.manifest.cells
+    asked = tuple(replace(cell, size=None, ensemble_sweep=Sweep(cell.ensemble, {"I": 1})) for cell in cells)
+    assert "one member" in ordinary().answer and "one member" not in copy(ordinary(), tmp_path, cells=asked).answer
+
+
 def test_the_tests_follow_each_datasets_design(tmp_path):
     designs = {
         "glass": {"test_to_training": 0.9, "description": "a split of its own"},

@@ -220,12 +220,12 @@ def ranked(comparison: Tests) -> str:
 
 
 def best_score(comparison: Tests) -> str:
-    measure, means, datasets = comparison.measure, comparison.means, comparison.ranking.ranks.index
+    measure, means, datasets = comparison.measure, comparison.means.dropna(), len(comparison.values.dropna(how="all"))
     if means.empty:
         return ""
     gains = (means * measure.sign).round(12)
     top = gains.index[gains == gains.max()].tolist()
-    which = "best " * (len(means) > 1) + "mean " * (len(datasets) > 1)
-    where = f" on {listed(list(datasets), most=3)}" * (len(datasets) < len(comparison.values))
+    which = "best " * (len(means) > 1) + "mean " * (datasets > 1)
+    opening = "Of the methods with every score, the" if datasets > 1 and comparison.means.hasnans else "The"
     value = f"{measure.show(means[top[0]])}{'%' * (measure.scale == 100)}"
-    return f"The {which}{measure.title}{where} was {value}, for {listed(top, most=3)}."
+    return f"{opening} {which}{measure.title} was {value}, for {listed(top, most=3)}."

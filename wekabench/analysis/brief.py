@@ -44,7 +44,9 @@ def _tally(main: Tests) -> str:
     subject = f"{counted(tested, 'comparison')} of {main.measure.title} with {rival(main)}"
     if not (moved := verdicts.isin([BETTER, WORSE]).sum()):
         return f"none of the {subject} was significant." if tested > 1 else f"the {subject[2:]} was not significant."
-    return f"{moved:,} of {subject} {'was' if moved == 1 else 'were'} significant: {significant_cells(main, most=3)}."
+    luck = f" (luck alone could give about {round(tested * main.alpha):,})" * (tested * main.alpha >= 1)
+    verb = "was" if moved == 1 else "were"
+    return f"{moved:,} of {subject} {verb} significant{luck}: {significant_cells(main, most=3)}."
 
 
 def _found(scores: Sequence[Tests], where: str) -> Iterator[str]:

@@ -26,7 +26,9 @@ def designs(manifest: Manifest) -> dict[str, list[str]]:
     """Each way of splitting, in words, with its datasets."""
     found: dict[str, list[str]] = {}
     for info in manifest.datasets:
-        words = f"{f'{manifest.repeats} × ' * (manifest.repeats > 1)}{info.design.description}"
+        words, times = info.design.description, manifest.repeats
+        if times > 1:
+            words = f"{times} × {words}" if words[0].isdigit() else f"{words} made {times} times"
         found.setdefault(words, []).append(info.name)
     return found
 

@@ -12,7 +12,7 @@ from wekabench.measures.costs import cost_scores
 from wekabench.measures.names import NONE, Measure
 from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled, PooledWithoutClasses
-from wekabench.study.records import DatasetInfo
+from wekabench.study.records import Cell, DatasetInfo
 from wekabench.study.stored import StoredCell
 
 CELL = ["dataset", "classifier", "ensemble"]
@@ -48,6 +48,12 @@ def repeat_scores(evidence: StoredCell, score: str) -> list[float]:
     return [score_of([fold.test for fold in repeat], evidence.dataset, score) for repeat in evidence.repeats]
 
 
+def _asked(cell: Cell) -> int | None:
+    """A swept size counts too, where the cell is no part of a larger fit and so has none of its own."""
+    swept = str(cell.ensemble_sweep.values.get("I")) if cell.ensemble_sweep else ""
+    return cell.size or (int(swept) if swept.isdecimal() else None)
+
+
 def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
     """A row for each cell. Scores are pooled over folds and averaged over repeats."""
 
@@ -58,7 +64,7 @@ def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         }
         built = [fold.members for fold in evidence.folds if fold.members is not None]
         members = dict(zip(_MEMBERS, (np.mean(built), min(built), max(built)), strict=True)) if built else {}
-        facts = {"status": evidence.status, "members_asked": evidence.cell.size, "reason": evidence.reason}
+        facts = {"status": evidence.status, "members_asked": _asked(evidence.cell), "reason": evidence.reason}
         return {
             **evidence.cell.names,
             **scores,

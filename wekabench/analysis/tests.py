@@ -218,9 +218,8 @@ class Tests:
 
     @cached_property
     def means(self) -> "pd.Series[float]":
-        """Each method's mean score over the datasets that are ranked, so that none gains by failing on a hard one."""
-        ranks = self.ranking.ranks
-        return self.values.loc[ranks.index, ranks.columns].mean().dropna()
+        """Each method's mean score. NaN for one that lacks a dataset, since it could gain by failing on a hard one."""
+        return self.values.dropna(how="all").mean(skipna=False)
 
     @cached_property
     def values(self) -> pd.DataFrame:

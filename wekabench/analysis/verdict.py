@@ -74,9 +74,7 @@ def verdict_of(scores: Sequence[Tests]) -> Verdict | None:
         return rows[row] == main.baseline, significant, max(entry.gain for entry in found[0])
 
     shown = sorted(sorted(range(len(rows)), key=interest, reverse=True)[:_MOST_ROWS])
-    # A method that lacks a dataset gets no mean, which would not be comparable with the others.
-    whole = main.values.dropna(how="all").mean(skipna=False)
-    means = {method: Entry(_show(main.measure, whole[name])) for method, name in main.names.items()}
+    means = {method: Entry(_show(main.measure, main.means[name])) for method, name in main.names.items()}
 
     def column(found: Tests, by_method: dict[Method, Entry], methods: list[Method]) -> Column:
         return Column(found.measure, [by_method.get(methods[row]) for row in shown])

@@ -34,7 +34,9 @@ def failure_sections(scores: pd.DataFrame) -> Iterator[Section]:
     failed = scores[scores["status"] != "ok"]
     if failed.empty:
         return
-    blocks: list[Block] = [f"{counted(len(failed), 'cell')} of {len(scores):,} gave no score, and no test counts them."]
+    blocks: list[Block] = [
+        f"{counted(len(failed), 'cell')} of {len(scores):,} gave no score. No test counts such a cell."
+    ]
     for (status, reason), found in failed.groupby(["status", "reason"], sort=False):
         cells = [f"{method_name(c, e)} on {dataset}" for dataset, c, e in found[CELL].itertuples(index=False)]
         blocks += [f"{str(status).capitalize()} ({len(cells):,}): {listed(cells, most=12)}.", Code(str(reason))]
@@ -45,9 +47,8 @@ def _design(manifest: Manifest) -> str:
     ways = designs(manifest)
     where = [way + f" on {listed(names, most=4)}" * (len(ways) > 1) for way, names in ways.items()]
     repeats = " and averaged over the repeats" * (manifest.repeats > 1)
-    text = (
-        f"The design was {listed(where)}, with seed {manifest.seed}. On each dataset all methods had the same splits."
-    )
+    text = f"Methods were tested by {listed(where)}, with seed {manifest.seed}."
+    text += " On each dataset all methods had the same splits."
     if partly := [info.name for info in manifest.datasets if not info.design.tests_every_row]:
         text += f" On {listed(partly, most=4)}, the splits do not test each row exactly once."
     return f"{text} Test predictions are pooled and scored together, as in Weka's Explorer{repeats}."

@@ -110,10 +110,12 @@ def _latex(text: str) -> str:
     return re.sub("-(?=-)", "-{}", " ".join(text.split()).translate(_LATEX))
 
 
-def _latex_entry(entry: _Entry, best: bool) -> str:
+def _latex_entry(entry: _Entry, best: bool, digits: int) -> str:
+    """A spread is padded to ``digits`` letters, so that the scores stay in line."""
     text = entry.text.replace("-", "$-$")
     marks = {BETTER: r"\rlap{$\,\circ$}", WORSE: r"\rlap{$\,\bullet$}"}
-    spread = rf"{{\tiny$\pm${entry.spread}}}" if entry.spread else ""
+    pad = rf"\hphantom{{{'0' * short}}}" if (short := digits - len(entry.spread)) else ""
+    spread = rf"{{\tiny$\pm${entry.spread}{pad}}}" if entry.spread else ""
     return (rf"\textbf{{{text}}}" if best else text) + spread + marks.get(entry.verdict, "")
 
 
@@ -138,12 +140,16 @@ def to_latex(comparison: Comparison, name: str) -> str:
     lines, label = [r"% Needs \usepackage{booktabs}."], re.sub(r"[^A-Za-z0-9_]+", "-", name)
     for number, columns in enumerate(_tables(comparison), 1):
         before, after = map(_latex, _caption(comparison, columns))
+        widths = [max(len(entry.spread) for entry in column.entries) for column in columns]
+        size, gap = ("scriptsize", 4) if len(columns) == _COLUMNS else ("footnotesize", 5)
         rows = [
-            " & ".join([_latex(title), *itertools.starmap(_latex_entry, entries)]) + r" \\"
+            " & ".join([_latex(title), *(_latex_entry(*pair, n) for pair, n in zip(entries, widths, strict=True))])
+            + r" \\"
             for title, entries in _rows(comparison, columns)
         ]
         lines += [
-            r"\begin{table}[htbp]\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{table}}[htbp]\centering\{size}",
+            rf"\setlength{{\tabcolsep}}{{{gap}pt}}\setlength{{\belowcaptionskip}}{{4pt}}",
             rf"\caption{{{before} $\circ$, $\bullet$: {after}}}",
             rf"\label{{tab:{label}{f'-{number}' * (number > 1)}}}",
             rf"\begin{{tabular}}{{@{{}}l{'r' * len(columns)}}}",

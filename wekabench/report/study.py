@@ -28,7 +28,7 @@ TEMPLATES = [f"{name}.html" for name in ("page", "verdict", "heatmap", "bars", "
 #: A table of tests is on the page once for each score, so a large study's are cut to the smallest p-values.
 _MOST_TESTS = 1000
 _TABULATED = {
-    True: ["accuracy", "kappa", "tpr_macro", "auc_macro", "tpr_weighted", "auc_weighted"],
+    True: ["accuracy", "tpr_macro", "auc_macro", "kappa", "tpr_weighted", "auc_weighted"],
     False: ["rrse", "rmse", "mae", "correlation"],
 }
 
@@ -204,7 +204,7 @@ def _choices(results: StudyTables) -> Iterator[Section]:
         }
         blocks += [
             "Each fold chose its options from its own training rows. A choice that most folds share is stable. Where "
-            "folds disagree, several settings did about equally well, so do not report one of them as the best.",
+            "folds disagree, the data do not single out one setting, so do not report any as the best.",
             HtmlTable(table[~kept].assign(**columns), formats={"Share of folds": ".0%"}),
         ]
     if len(selections := found[kept]):
@@ -222,7 +222,11 @@ def _choices(results: StudyTables) -> Iterator[Section]:
 
 def _scores(manifest: Manifest, scores: pd.DataFrame, views: Sequence[Comparison], noun: str) -> HtmlTable:
     names = [name for info in manifest.datasets for name in _TABULATED[bool(info.labels)]]
-    measures = [m for m in dict.fromkeys([*(c.measure for c in views), *map(Measure, names)]) if m.name in scores]
+    measures = [
+        m
+        for m in dict.fromkeys([*(c.measure for c in views[:1]), *map(Measure, names), *(c.measure for c in views)])
+        if m.name in scores
+    ]
     roles = CELL if scores["ensemble"].nunique() > 1 else CELL[:2]
     table = scores[roles].rename(columns={"ensemble": noun}).rename(columns=str.capitalize)
     if (scores["status"] != "ok").any():
