@@ -78,7 +78,7 @@ _JOBS = (
             f"`predict_proba`, 200 calls of {size} × 20",
             f"for _ in range(200): out = bare.predict_proba(X[:{size}])",
             f"for _ in range(200): out = predict(*model, X[:{size}])",
-            None,
+            1,
         )
         for size in (1, 100)
     ),

@@ -113,12 +113,16 @@ for job, code in {jobs!r}.items():
     found[job] = min(times), value
 print(json.dumps(found))
 """
+_STARTED = (
+    "import wekabench as wb; from wekabench.weka import jvm; wb.options; jvm.start()",
+    "import peers; peers.start()",
+)
 _FINDING = {
-    "`options`, J48, from the start": (
+    "`options`, J48": (
         "import wekabench as wb; assert '-C' in list(wb.options('J48')['option'])",
         "import peers; peers.start(); assert '-C' in peers.scheme('trees.J48').to_help()",
     ),
-    "`schemes`, classifiers, from the start": (
+    "`schemes`, classifiers": (
         "import wekabench as wb; assert 'J48' in list(wb.schemes('classifier')['name'])",
         "import peers; peers.start()\n"
         "from jpype import JClass\n"
@@ -149,4 +153,6 @@ def run(bench):
             bench.compare(f"{job}, {rows:,} rows", ours, "The wrapper", peer, target=1)
     for job, (ours, peer) in _FINDING.items():
         mine, theirs = bench.pythons(2, (ours, ""), (peer, ""))
-        bench.compare(job, mine, "The wrapper", theirs, target=1)
+        bench.compare(f"{job}, from the start", mine, "The wrapper", theirs, target=1)
+        mine, theirs = bench.pythons(2, (ours, _STARTED[0]), (peer, _STARTED[1]))
+        bench.compare(f"{job}, first call once imported and started", mine, "The wrapper", theirs, target=1)

@@ -23,7 +23,7 @@ from wekabench.weka.jvm import java
 from wekabench.weka.selection import selected_names
 from wekabench.weka.specs import build, resolve
 
-FIVE = ["iris", "labor", "vote", "glass", "breast-cancer"]
+FIVE = ["labor", *(pytest.param(name, marks=pytest.mark.slow) for name in ("iris", "vote", "glass", "breast-cancer"))]
 
 
 def path(name):

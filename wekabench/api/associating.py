@@ -43,8 +43,8 @@ def associate(
         keep_identifiers: Also use columns that only count or name the rows.
         read: Options of ``wekabench.read``, for a path.
 
-    >>> associate("Apriori -N 1", wekabench.bundled("vote"))["count"].tolist()
-    [219]
+    >>> associate("Apriori", wekabench.bundled("vote"))["premise"][0]
+    'adoption-of-the-budget-resolution=y, physician-fee-freeze=n'
     """
     chain, frame = Chain.of(associator, "associator", filters), as_frame(data, read)
     spec, is_apriori = chain.scheme, chain.scheme.short_name == "Apriori"

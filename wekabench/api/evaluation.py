@@ -234,7 +234,7 @@ def evaluate(
         read: Options of ``wekabench.read``, for paths.
         progress: Show a progress bar.
 
-    >>> round(evaluate("J48", wekabench.bundled("iris")).summary["accuracy"], 2)
+    >>> print(evaluate("J48", wekabench.bundled("iris")).summary["accuracy"])
     0.96
     """
     costs, ways = as_costs(costs), dict[str, Any](folds=folds, split=split, cv=cv, rolling=rolling)

@@ -99,8 +99,8 @@ def select_attributes(
 
     The other arguments are those of ``evaluate``.
 
-    >>> select_attributes(wekabench.bundled("iris"), "InfoGainAttributeEval", "Ranker -N 2").table["selected"].sum()
-    2
+    >>> select_attributes(wekabench.bundled("iris"), "InfoGainAttributeEval", "Ranker -N 2").selected
+    ['petallength', 'petalwidth']
     """
     chain = Chain.of(evaluator, "evaluator", filters)
     searcher = search_for(chain.scheme, search)

@@ -4,8 +4,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from wekabench.spec import Spec, shorten
+from wekabench.weka.handles import function, handles
 from wekabench.weka.jvm import java, translated
-from wekabench.weka.registry import create, spec_of
+from wekabench.weka.registry import create, load, spec_of
 
 
 class Described(NamedTuple):
@@ -21,8 +22,15 @@ class Described(NamedTuple):
 def purpose(name: str) -> str:
     """What a class does, in Weka's words and with its paragraphs."""
     with translated():
-        scheme = create(name)
-        return str(scheme.globalInfo()).strip() if hasattr(scheme, "globalInfo") else ""
+        owner, lookup = load(name), handles().publicLookup()
+        try:
+            info = lookup.unreflect(owner.getMethod("globalInfo", []))
+        except java("java.lang.NoSuchMethodException"):
+            return ""
+        # The object stays inside Java, since showing it to Python takes longer than all the rest.
+        made = lookup.unreflectConstructor(owner.getConstructor())
+        text = handles().filterReturnValue(made, info.asType(info.type().changeParameterType(0, owner)))
+        return str(function("Supplier", text).get()).strip()
 
 
 @cache

@@ -60,10 +60,12 @@ def _classes() -> dict[str, list[str]]:
     return dict(found)
 
 
+@cache
 def load(name: str) -> Any:
     if settings.current().packages:
         return java("weka.core.WekaPackageClassLoaderManager").forName(name)
-    return java(name).class_
+    # Unlike java(name), this makes no Python class, which for a list of schemes would take most of the time.
+    return java("java.lang.Class").forName(name, False, java("weka.core.Version").class_.getClassLoader())
 
 
 def create(name: str) -> Any:
