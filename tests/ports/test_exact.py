@@ -1,11 +1,13 @@
 """The exact ports against Weka itself."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import wekabench as wb
 from tests.ports.tables import awkward_table, both_models
@@ -13,6 +15,7 @@ from tests.support import ARFF
 from wekabench import ports
 from wekabench.data.frame_tables import encode
 from wekabench.data.table import Attribute, Header, Table
+from wekabench.learners.registry import learner_for
 
 TREES = ["J48", "RandomTree", "RandomForest -I 5", "REPTree", "DecisionStump"]
 OPTIONS = [
@@ -139,3 +142,11 @@ def test_dates_seed_a_tree_as_in_weka():
         pd.DataFrame({"day": days, "x": random.normal(size=80), "y": random.integers(0, 2, 80)}), "y", nominal="y"
     )
     assert_same("RandomForest -I 20 -K 1", table, table)
+
+
+def test_sparse_rows_seed_a_forest_as_in_weka():
+    table = awkward_table(7, weighted=False)
+    table = replace(table, values=sparse.csr_array(table.values)).take(np.flatnonzero(~np.isnan(table.y)))
+    port = ports.RandomForest(n_estimators=9, target_position=table.header.target)
+    theirs, ours = (learner_for(side).fit(table).predict(table) for side in ("RandomForest -I 9", port))
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-9)

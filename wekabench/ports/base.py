@@ -113,7 +113,8 @@ class ExactPort(Port):
         features = (Attribute("", "numeric"),) * values.shape[1] if self._header is None else self._header.attributes
         target = Attribute("", "nominal", tuple(map(label_text, self._labels.tolist())))
         header, table = Header((*features, target), len(features)), np.column_stack([values, classes])
-        self._hold(schemes.fit(self._recipe(), ranking.Sample.of(table, header, weights, self._target_position())))
+        sample = ranking.Sample.of(table, header, weights, target_position=self._target_position(), sparse=self._sparse)
+        self._hold(schemes.fit(self._recipe(), sample))
 
     def _hold(self, form: Predictor) -> None:
         self._form = form

@@ -52,6 +52,7 @@ class ReadsColumns(BaseEstimator):  # type: ignore[misc]
         if reset:
             check_parameters(type(self).__name__, vars(self))
             self._header: Header | None = None
+            self._sparse = False
         else:
             check_is_fitted(self)
         mixed = isinstance(X, pd.DataFrame) and not all(isinstance(t, np.dtype) and t.kind in "fiu" for t in X.dtypes)
@@ -63,7 +64,7 @@ class ReadsColumns(BaseEstimator):  # type: ignore[misc]
         validate_data(self, X, reset=reset, skip_check_array=True)
         if self._header is None:
             table = encode(X, nominal=text_columns(X))
-            self._header, self._sizes = table.header, label_counts(table.header)
+            self._header, self._sizes, self._sparse = table.header, label_counts(table.header), table.is_sparse
         else:
             table = conform(
                 X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, None, self._header.names), self._header

@@ -1,6 +1,6 @@
 """A table with its columns ranked once, for all the members of an ensemble."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -27,11 +27,12 @@ class Ranked:
     values: Floats
     header: Header
     data: Data
-    #: The target's place in a row's text, if it is not its place in ``values``.
+    #: For a row's text: the target's place, if it is not its place in ``values``, and whether the row is sparse.
     target_position: int | None = None
+    sparse: bool = False
 
     @classmethod
-    def of(cls, values: Floats, header: Header, target_position: int | None = None) -> Self:
+    def of(cls, values: Floats, header: Header) -> Self:
         (size, width), target = values.shape, header.target
         assert target is not None
         nominal = np.array([attribute.kind == "nominal" for attribute in header.attributes])
@@ -60,13 +61,13 @@ class Ranked:
         data = Data(
             size, ranks.ravel(), levels, nominal, joined, starts, features, width - 1, target, len(header.labels), gappy
         )
-        return cls(values, header, data, target_position)
+        return cls(values, header, data)
 
     @cached_property
     def spelling(self) -> Spelling:
         position = self.data.target if self.target_position is None else self.target_position
         order = np.insert(self.data.features, min(position, self.data.width), self.data.target)
-        return Spelling(flat(self.values, np.float64), order, *spell(self.header, self.data))
+        return Spelling(flat(self.values, np.float64), order, *spell(self.header, self.data), self.sparse)
 
 
 def _ranks(block: Floats) -> tuple[Any, list[Floats]]:
@@ -90,8 +91,8 @@ class Sample:
     weights: Floats
 
     @classmethod
-    def of(cls, values: Floats, header: Header, weights: Floats, target_position: int | None = None) -> Self:
-        return cls(Ranked.of(values, header, target_position), np.arange(len(weights)), weights)
+    def of(cls, values: Floats, header: Header, weights: Floats, **text: Any) -> Self:
+        return cls(replace(Ranked.of(values, header), **text), np.arange(len(weights)), weights)
 
     def take(self, places: Rows, weights: Floats | None = None) -> "Sample":
         return Sample(self.ranked, self.rows[places], self.weights[places] if weights is None else weights)

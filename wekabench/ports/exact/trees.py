@@ -35,7 +35,7 @@ _NODE_TYPES: dict[str, type] = {
     "slot": np.int32,
 }
 _NO_PLACES = np.empty(0, np.int32)
-_NO_SPELLING = Spelling(np.empty(0), *np.empty((4, 0), np.int64))
+_NO_SPELLING = Spelling(np.empty(0), *[np.empty(0, np.int64)] * 4, False)  # type: ignore[call-arg]
 
 
 def _new_nodes(node_room: int, answer_room: int, classes: int, trees: int = 1) -> Nodes:

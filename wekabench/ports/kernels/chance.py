@@ -6,7 +6,7 @@ from wekabench.ports.kernels.compiler import bits_of, inlined, inner, kernel
 from wekabench.ports.kernels.records import Bags, Data, Flat, Spelling
 from wekabench.resampling.java_random import _INCREMENT, _MASK, _MULTIPLIER
 
-_COMMA, _MINUS, _POINT, _ZERO, _GAP = map(ord, ",-.0?")
+_COMMA, _MINUS, _POINT, _ZERO, _GAP, _SPACE, _OPEN, _CLOSE = map(ord, ",-.0? {}")
 
 
 @inlined
@@ -99,12 +99,15 @@ def _with_number(code: int, number: float) -> int:
 
 @inner
 def row_hash(data: Data, spelling: Spelling, row: int) -> int:
-    code, columns = 0, data.width + 1
+    code, columns, started = _OPEN * spelling.sparse, data.width + 1, False
     for turn in range(columns):
         column = spelling.order[turn]
         value = spelling.values[row * columns + column]
-        if turn:
-            code = code * 31 + _COMMA
+        if spelling.sparse and value == 0:
+            continue
+        code, started = code * 31 + _COMMA if started else code, True
+        if spelling.sparse:
+            code = _with_number(code, float(turn)) * 31 + _SPACE
         if math.isnan(value):
             code = code * 31 + _GAP
         elif spelling.starts[column] < 0:
@@ -112,4 +115,4 @@ def row_hash(data: Data, spelling: Spelling, row: int) -> int:
         else:
             text = spelling.starts[column] + data.ranks[column * data.size + row]
             code = code * spelling.powers[text] + spelling.hashes[text]
-    return as_int(code)
+    return as_int(code * 31 + _CLOSE if spelling.sparse else code)

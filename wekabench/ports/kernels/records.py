@@ -49,6 +49,8 @@ class Spelling(NamedTuple):
     #: A text's hash code, and 31 to the power of its length.
     hashes: Flat
     powers: Flat
+    #: Whether Weka holds the rows as sparse, and so writes them in braces with no zeros.
+    sparse: bool
 
 
 class Bags(NamedTuple):
