@@ -62,7 +62,7 @@ def test_a_study_without_ensembles_compares_classifiers(tmp_path):
 
 def test_an_experiment_leads_the_page_and_the_answer(tmp_path, monkeypatch):
     lead = Lead("Rare classes", ["Recall rose."], lambda: [Section("Recall", ["A chart."])], noun="remedy")
-    monkeypatch.setattr("wekabench.experiments.laboratory.leads", lambda stored: [lead], raising=False)
+    monkeypatch.setattr("wekabench.experiments.laboratory.leads", lambda stored: [lead])
     results = part(ordinary(), tmp_path, lambda cell: cell.dataset == "vote" and cell.ensemble != "AdaBoostM1")
     page = page_of(results)
     assert results.answer == "Recall rose." and "<h1>Rare classes</h1>" in page and "1 remedy" in page

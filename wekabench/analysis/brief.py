@@ -39,7 +39,7 @@ def brief(scores: Sequence[Tests], noun: str = "dataset") -> str:
 
 def _tally(main: Tests) -> str:
     verdicts = main.by_dataset["verdict"]
-    if not (tested := verdicts.isin(DECIDED).sum()):
+    if not (tested := int(verdicts.isin(DECIDED).sum())):
         return ""
     subject = f"{counted(tested, 'comparison')} of {main.measure.title} with {rival(main)}"
     if not (moved := verdicts.isin([BETTER, WORSE]).sum()):

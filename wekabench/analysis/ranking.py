@@ -58,7 +58,7 @@ class Ranking:
 
     @property
     def significant(self) -> bool:
-        return self.p <= self.alpha
+        return bool(self.p <= self.alpha)
 
     @property
     def _error(self) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from wekabench.analysis.by_fold import QUICK, quick_scores
 from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.selection import Method, method_of
 from wekabench.analysis.tables import CELL, FACTS, FOLD, some_scores
@@ -14,7 +15,7 @@ from wekabench.study.records import DatasetInfo, FoldResult, Manifest
 from wekabench.study.stored import StoredCell, StoredStudy
 
 #: What is tested unless a score is asked for, by whether the target is nominal. The first is the main score.
-_USUAL_SCORES = {True: ["accuracy", "tpr_macro", "auc_macro"], False: ["rrse", "rae", "correlation"]}
+_USUAL_SCORES = {True: list(QUICK), False: ["rrse", "rae", "correlation"]}
 _TOTALS = ("correct", "incorrect", "unclassified", "total_cost")
 _TIMES = ["fit_seconds", "predict_seconds"]
 
@@ -22,16 +23,18 @@ _TIMES = ["fit_seconds", "predict_seconds"]
 def fold_values(cells: Iterable[StoredCell], *scores: str) -> pd.DataFrame:
     """Some scores of each fold: columns of ``fold_table``, for a fraction of its time and memory."""
 
-    def values(fold: FoldResult, info: DatasetInfo) -> list[float]:
+    def values(folds: Sequence[FoldResult], info: DatasetInfo) -> list[list[float]]:
         if scores[0] in _TIMES:
-            return [getattr(fold, name) for name in scores]
-        return some_scores([fold.test], info, scores)
+            return [[getattr(fold, name) for name in scores] for fold in folds]
+        if set(scores) <= set(QUICK) and info.labels:
+            return list(quick_scores([fold.test for fold in folds])[:, list(map(QUICK.index, scores))].tolist())
+        return [some_scores([fold.test], info, scores) for fold in folds]
 
     rows = [
-        (*found.cell.names.values(), repeat, number, *values(fold, found.dataset))
+        (*found.cell.names.values(), repeat, number, *row)
         for found in cells
         for repeat, folds in enumerate(found.repeats, 1)
-        for number, fold in enumerate(folds, 1)
+        for number, row in enumerate(values(folds, found.dataset), 1)
     ]
     return pd.DataFrame(rows, columns=[*CELL, *FOLD, *scores]).astype(dict.fromkeys(scores, float))
 

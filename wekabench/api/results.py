@@ -30,13 +30,10 @@ class Results(StudyTables):
 
     @cached_property
     def _leads(self) -> list[Lead]:
-        from wekabench.experiments import laboratory
+        from wekabench.experiments.laboratory import leads
 
-        if self.is_part:  # It may lack cells that the experiment needs.
-            return []
-        if hasattr(laboratory, "leads"):
-            return list(laboratory.leads(self.evidence))
-        return [Lead("", [], partial(laboratory.sections, self.evidence), first=False)]
+        # A part of the study may lack cells that an experiment needs.
+        return [] if self.is_part else leads(self.evidence)
 
     @cached_property
     def answer(self) -> str:

@@ -114,9 +114,10 @@ def _latex_entry(entry: _Entry, best: bool, digits: int) -> str:
     """A spread is padded to ``digits`` letters, so that the scores stay in line."""
     text = entry.text.replace("-", "$-$")
     marks = {BETTER: r"\rlap{$\,\circ$}", WORSE: r"\rlap{$\,\bullet$}"}
-    pad = rf"\hphantom{{{'0' * short}}}" if (short := digits - len(entry.spread)) else ""
-    spread = rf"{{\tiny$\pm${entry.spread}{pad}}}" if entry.spread else ""
-    return (rf"\textbf{{{text}}}" if best else text) + spread + marks.get(entry.verdict, "")
+    short = digits - len(entry.spread) if entry.spread else 0
+    pad = rf"\hphantom{{\tiny {'0' * short}}}" if short else ""
+    spread = rf"{{\tiny$\pm${entry.spread}}}" if entry.spread else ""
+    return (rf"\textbf{{{text}}}" if best else text) + spread + marks.get(entry.verdict, "") + pad
 
 
 def _latex_heads(comparison: Comparison, columns: list[_Column]) -> list[str]:
