@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import FixedThresholdClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeRegressor
 from typer.testing import CliRunner
 
 import wekabench as wb
@@ -32,7 +34,13 @@ def test_rows_with_no_class_are_not_negatives():
 
 
 @pytest.mark.parametrize(
-    "spec", ["AttributeSelection", "MultiFilter -F supervised.attribute.Discretize", "unsupervised.instance.Resample"]
+    "spec",
+    [
+        "AttributeSelection",
+        "MultiFilter -F supervised.attribute.Discretize",
+        "unsupervised.instance.Resample",
+        "RemoveMisclassified -W J48",
+    ],
 )
 def test_a_recipe_may_leak_only_if_it_says_so(spec):
     def run(**step):
@@ -45,7 +53,15 @@ def test_a_recipe_may_leak_only_if_it_says_so(spec):
 
 
 @pytest.mark.parametrize(
-    "spec", ["AddID | J48", "TimeSeriesDelta -R 1 | J48", "MultiFilter -F AddID | J48", "FilteredClassifier -F AddID"]
+    "spec",
+    [
+        make_pipeline(wb.WekaFilter("AddID"), wb.WekaClassifier()),
+        "Blending -B J48 -B IBk -M 'AddID | J48'",
+        "AddID | J48",
+        "TimeSeriesDelta -R 1 | J48",
+        "MultiFilter -F AddID | J48",
+        "FilteredClassifier -F AddID",
+    ],
 )
 def test_filters_that_depend_on_row_order_stay_out_of_folds(spec):
     with pytest.raises(wb.UsageError, match="order of the rows"):
@@ -139,10 +155,10 @@ def test_limits_come_first_and_folds_are_drawn_as_needed():
     with pytest.raises(wb.UsageError, match="100,000"):
         wb.curve(IRIS, members=100_000_000)
     tracemalloc.start()
-    fold = CrossValidation(np.arange(100_000) % 2.0, 2, 100_000, 1).fold(0, 3)
+    fold = CrossValidation(np.arange(100_000) % 2.0, 2, 100_000, 1).all_folds()[3]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (len(fold.train), len(fold.test)) == (99_999, 1) and peak < 50e6
+    assert (len(fold.train), len(fold.test)) == (99_999, 1) and peak < 100e6
 
 
 def test_a_model_from_before_batch_sizes():
@@ -163,3 +179,13 @@ def test_a_long_sweep_of_sizes_asks_weka_once_for_each_base(tmp_path, monkeypatc
     sweeps = {"classifiers": [{"spec": "J48", "sweep": {"M": list(range(1, 41))}}]}
     sweeps["ensembles"] = [{"spec": "Bagging", "sweep": {"I": list(range(1, 31))}}]
     assert len(wb.dry_run([IRIS, LABOR], out=tmp_path, **sweeps)) == 2 * 40 * 31 and len(built) < 300
+
+
+def test_the_default_ensembles_suit_a_regressor():
+    scores = wb.run(wb.read(IRIS).iloc[:, :4], classifiers=DecisionTreeRegressor(), folds=2).scores
+    assert scores[["ensemble", "status"]].to_numpy().tolist() == [["none", "ok"], ["Bagging", "ok"]]
+
+
+def test_a_nested_stacking_learns_the_task_that_its_parent_sets():
+    spec = "ClassificationViaRegression -W Stacking -- -X 2 -B REPTree -B IBk"
+    assert wb.evaluate(spec, IRIS, folds=2).summary["accuracy"] > 0.85

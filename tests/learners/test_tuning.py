@@ -204,3 +204,49 @@ def test_selection_inside_the_folds_records_what_it_chose():
         assert sorted(selected) == ["petallength", "petalwidth"]
     tuned = wb.evaluate("NaiveBayes", IRIS, filters=spec, tune={"Ranker.N": [1, 4]}, folds=3).chosen
     assert tuned["selected"].map(len).tolist() == tuned["Ranker.N"].tolist()
+
+
+@pytest.mark.parametrize("spec", ["Randomize", "NonSparseToSparse", "supervised.instance.Resample -Z 200"])
+def test_groups_come_through_filters_on_rows(spec, monkeypatch):
+    seen, fit = [], Scheme.fit
+    monkeypatch.setattr(Scheme, "fit", lambda self, train: seen.append(train) or fit(self, train))
+    wb.evaluate("CrossValidatedCommittee -I 2 -X 2 -W IBk", people(), group="who", filters=spec, split=80)
+    first, second = (set(np.round(train.column(0), 1) + 1j * train.groups) for train in seen)
+    assert first and second and not {one.imag for one in first} & {one.imag for one in second}
+
+
+def test_few_groups_give_fewer_inner_folds():
+    assert len(wb.evaluate("IBk", people(6), group="who", folds=3, tune={"K": [1, 3]}).chosen) == 3
+
+
+@pytest.mark.parametrize(
+    ("spec", "tune", "expected"),
+    [
+        ("Bagging -I 2", {"W": ["J48"]}, "Bagging -I 2 -W J48"),
+        ("Arcing -W RandomForest -- -I 2", {"I": [3]}, "Arcing -I 3 -W RandomForest -- -I 2"),
+        ("Arcing -I 2 -W J48", {"W.M": [30]}, "Arcing -I 2 -W J48 -- -M 30"),
+        ("Blending -B 'Resample -W J48' -B IBk", {"J48.M": [9]}, "Blending -B 'Resample -W J48 -- -M 9' -B IBk"),
+        ("MultilayerPerceptron -N 3", {"H": ["3,2"]}, "MultilayerPerceptron -N 3 -H 3,2"),
+        (wb.WekaClassifier("J48"), {"options__M": [30]}, "J48 -M 30"),
+    ],
+)
+def test_a_path_means_what_it_does_in_a_sweep(spec, tune, expected):
+    found = wb.evaluate(spec, IRIS, tune=tune | {"folds": 2}, folds=2)
+    assert found.summary["rmse"] == wb.evaluate(expected, IRIS, folds=2).summary["rmse"]
+    assert not isinstance(spec, str) or wb.evaluate(found.spec, IRIS, folds=2).summary.equals(found.summary)
+
+
+def test_tuning_goes_around_a_vote_and_never_hides_a_sweep():
+    chosen = wb.run(IRIS, classifiers=["J48", "REPTree"], ensembles="Vote", tune={"M": [2, 60]}, folds=2).chosen
+    assert chosen.query("ensemble == 'Vote'")[["J48.M", "REPTree.M"]].notna().all(axis=None)
+    with pytest.raises(wb.UsageError, match="both swept and tuned"):
+        wb.run(IRIS, classifiers=[{"spec": "J48", "sweep": {"C": [0.1, 0.4]}}], tune={"C": [0.2, 0.3]})
+
+
+def test_a_tuned_threshold_is_a_fraction_and_holds_in_an_adapter(tmp_path):
+    tuned = wb.Tuned("NaiveBayes", {"threshold": "0..1"}, folds=2)
+    assert all(0 < value < 1 for one in tuned.search.settings() for value in one.values())
+    adapter = wb.WekaClassifier(tuned := wb.Tuned("NaiveBayes", {"threshold": [1e-9]}, folds=2))
+    assert wb.evaluate(adapter, LABOR, folds=2).confusion.equals(wb.evaluate(tuned, LABOR, folds=2).confusion)
+    (model := wb.train(adapter, LABOR)).save(tmp_path / "a.model")
+    assert wb.load_model(tmp_path / "a.model").predict(LABOR).equals(model.predict(LABOR))

@@ -120,3 +120,20 @@ def test_a_fitted_model_is_scored_and_not_fitted_again(tmp_path):
     assert expected.fitted.predict(test).equals(found.fitted.predict(test))
     with pytest.raises(wb.UsageError, match="folds does not apply"):
         wb.evaluate(found.fitted, test, folds=3)
+
+
+def test_options_take_the_place_of_a_files_and_the_command_says_so_or_is_empty(tmp_path):
+    fields = 'classifiers = ["OneR"]\nensembles = []\nfilters = ["Normalize"]\nsplit = 50\npreserve_order = true'
+    (path := tmp_path / "s.toml").write_text(f'datasets = [{{ bundled = "iris" }}]\n{fields}')
+
+    def command(**options):
+        return wb.run(path, **options).evidence.manifest.command
+
+    assert command(cv=3).endswith("--folds 3") and command().endswith("--out results")
+    assert command(filters=[]) == command(preserve_order=False) == ""
+
+
+def test_a_test_file_need_not_have_every_label_that_a_recipe_renames():
+    recipe = [{"relabel": {"site": {"a": "b"}}}]
+    data = [{"frame": SITES[:100], "test": SITES[100:].query("site != 'a'"), "recipe": recipe}]
+    assert wb.run(data, classifiers="J48", ensembles=[]).scores["instances"].tolist() == [40]

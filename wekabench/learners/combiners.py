@@ -14,7 +14,7 @@ from wekabench.learners.command import as_one_scheme
 from wekabench.learners.compatibility import joint_needs, labelled
 from wekabench.learners.filtered import Filtered
 from wekabench.learners.flags import SEED, Flag, write_flags
-from wekabench.learners.scheme import META, Scheme
+from wekabench.learners.scheme import META, Scheme, refuse_row_order
 from wekabench.spec import Spec, join
 
 
@@ -77,6 +77,8 @@ class Blending(Learner):
     def check(self, table: Table) -> None:
         for member in self.members:
             member.check(table)
+        for step in Spec.parse(self.meta.spec).chain if self.meta else ():
+            refuse_row_order(step)
 
     def fit(self, train: Table) -> "BlendedModel":
         assert self.meta is not None

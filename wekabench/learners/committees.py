@@ -17,7 +17,7 @@ from wekabench.learners.base import Answer, Learner, Model
 from wekabench.learners.compatibility import labelled
 from wekabench.learners.flags import SEED, Flag, FlaggedWrapper
 from wekabench.measures.predictions import decide
-from wekabench.resampling.folds import draw_folds
+from wekabench.resampling.folds import inner_folds
 from wekabench.spec import Spec
 
 #: Members' answers for as long as the rows live, so that a curve does not ask again at each size.
@@ -162,5 +162,5 @@ class CrossValidatedCommittee(Committee):
 
     def _members(self, train: Table, random: np.random.RandomState) -> Iterator[tuple[Model, float]]:
         for seed in itertools.count(self.seed):
-            for fold in draw_folds(train.y, len(train.header.labels), self.folds, seed, train.units):
+            for fold in inner_folds(train, self.folds, seed):
                 yield self._member(train.take(fold.train), random), 1.0

@@ -8,19 +8,8 @@ from wekabench.data.dataset import TASKS, Requirements, Task
 from wekabench.data.table import Table
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Learner
-from wekabench.learners.scheme import Scheme
+from wekabench.learners.scheme import MEMBER_TASKS, Scheme
 from wekabench.weka.registry import has
-
-#: The task that each of these Weka schemes sets its members, whatever its own task is.
-_MEMBER_TASKS: dict[str, Task] = {
-    "AdaBoostM1": "classification",
-    "AdditiveRegression": "regression",
-    "ClassificationViaRegression": "regression",
-    "CostSensitiveClassifier": "classification",
-    "LogitBoost": "regression",
-    "MultiClassClassifier": "classification",
-    "RegressionByDiscretization": "classification",
-}
 
 
 def require_task(scheme: str, base: Learner, task: Task) -> None:
@@ -33,8 +22,8 @@ def require_task(scheme: str, base: Learner, task: Task) -> None:
 def check_bases(learner: Learner) -> None:
     """Refuse a Weka ensemble whose base would make every fit fail."""
     for spec in (spec for part in learner.parts() if isinstance(part, Scheme) for spec in part.full.walk()):
-        if (base := spec.child("W")) and spec.short_name in _MEMBER_TASKS:
-            require_task(spec.short_name, Scheme(base), _MEMBER_TASKS[spec.short_name])
+        if (base := spec.child("W")) and spec.short_name in MEMBER_TASKS:
+            require_task(spec.short_name, Scheme(base), MEMBER_TASKS[spec.short_name])
         elif base and spec.short_name == "RandomCommittee" and not has(base, "seed"):
             raise UsageError(
                 "RandomCommittee's members differ only by seed, so it needs a base that has one, "

@@ -19,11 +19,14 @@ from wekabench.data.table import Attribute, Floats, Table
 from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Answer, Learner, Model
 from wekabench.learners.fingerprint import fingerprint
+from wekabench.learners.scheme import refuse_row_order
+from wekabench.learners.search import THRESHOLD
 from wekabench.ports import introspection
 from wekabench.ports.columns import Coding, label_counts
 from wekabench.ports.ensembles import Ensemble
 from wekabench.ports.specs import ensemble_around
 from wekabench.spec import Spec
+from wekabench.weka.specs import resolve
 
 #: Given to every part of an estimator that has no seed. It is Weka's default too.
 SEED = 1
@@ -90,6 +93,9 @@ class Estimator(Learner):
 
     def check(self, table: Table) -> None:
         label_counts(table.header)
+        for part in introspection.parts(self.estimator):
+            if type(part).__name__ == "WekaFilter":
+                refuse_row_order(resolve(part.spec, "filter"))
         if (table.weights != 1).any() and not self.takes_weights:
             raise UsageError(f"{self._name} takes no row weights, and the data has some; drop its column {WEIGHT}.")
 
@@ -112,6 +118,12 @@ class Estimator(Learner):
             model, fitted.features(train), y, train.weights if (train.weights != 1).any() else None, train.units
         )
         return fitted
+
+
+def _moves_threshold(model: Any) -> bool:
+    """Also where one of our adapters holds a learner whose threshold is tuned."""
+    specs = (repr(part.spec) for part in introspection.parts(model) if type(part).__name__ == "WekaClassifier")
+    return introspection.moves_threshold(model) or any("Tuned" in spec and THRESHOLD in spec for spec in specs)
 
 
 def _by_position(columns: Any) -> bool:
@@ -166,7 +178,7 @@ class FittedEstimator(Model):
         return self._answers(self.model if size is None else self.model.first(size), self.features(test))
 
     def answer(self, test: Table, size: int | None = None) -> Answer:
-        if not (len(test) and len(self.labels) and introspection.moves_threshold(self.model)):
+        if not (len(test) and len(self.labels) and _moves_threshold(self.model)):
             return self.predict(test, size), None
         model = self.model if size is None else self.model.first(size)
         moved = introspection.predictions(model, self.features(test), self.labels)

@@ -10,6 +10,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
 from wekabench.data.dataset import Requirements
 from wekabench.data.table import Floats, Header, Rows, Table
@@ -21,7 +22,7 @@ from wekabench.spec import Spec
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.filters import FittedFilter, fit_filters
 from wekabench.weka.models import behind_filters
-from wekabench.weka.registry import has
+from wekabench.weka.registry import has, works_on_rows
 from wekabench.weka.requirements import file_checksums, needs_of
 from wekabench.weka.specs import resolve
 
@@ -70,7 +71,12 @@ class Filtered(Wrapper):
         self.base.check(tried[self.filters])
 
     def fit(self, train: Table) -> "FilteredModel":
-        chain, filtered = fit_filters(self.filters, train)
+        chain, filtered = [], train
+        for spec in self.filters:
+            (step,), after = fit_filters([spec], filtered)
+            may_split = any(part.ENGINE in ("python", "scikit-learn") for part in self.base.parts())
+            filtered = _traced(filtered, after, spec) if may_split and any(map(works_on_rows, spec.walk())) else after
+            chain.append(step)
         # Weka's own filters tidy up for the learner, so that a model that is Weka's throughout needs no Python.
         unused = {a.name for a in train.header.attributes if a.placeholder and not self.base.needs.positions}
         filtered = _extend(chain, "Remove", [name in unused for name in filtered.header.names], filtered)
@@ -78,6 +84,33 @@ class Filtered(Wrapper):
         filtered = _extend(chain, "StringToNominal", text, filtered)
         positions = _label_positions(train.header, filtered.header, self.filters[-1])
         return FilteredModel(self.base.fit(filtered), chain, positions, filtered.header.labels == train.header.labels)
+
+
+def _traced(before: Table, after: Table, spec: Spec) -> Table:
+    """A filter's output with each row's group and origin, found by its values, so that no inner split can leak."""
+    if before.header.names == after.header.names:
+        sources = pd.Series(np.arange(len(before)), _row_keys(before))
+        sources = sources[~sources.index.duplicated()].reindex(_row_keys(after))
+        if sources.notna().all():
+            found = before.take(sources.to_numpy(np.intp))
+            return replace(after, groups=found.groups, origins=found.origins)
+    if before.units is not None:
+        raise UsageError(
+            f"{spec.short_name} changes rows and values at once, which loses the rows' groups; split it up."
+        )
+    return replace(after, origins=pd.factorize(_row_keys(after))[0])
+
+
+def _row_keys(table: Table) -> Floats:
+    """A number that equal rows share. Text is left out, since a filter numbers it afresh."""
+    from scipy import sparse
+
+    values = sparse.csr_array(table.values, copy=True)
+    values.data = (
+        pd.util.hash_array(np.where(np.isnan(values.data), np.inf, values.data)) / 2.0**64 * (values.data != 0)
+    )
+    plain = [a.kind not in ("string", "relational") for a in table.header.attributes]
+    return np.asarray(values.sorted_indices() @ (np.random.RandomState(0).random_sample(len(plain)) * plain))
 
 
 def _extend(chain: list[FittedFilter], name: str, chosen: list[bool], table: Table) -> Table:

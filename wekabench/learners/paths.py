@@ -1,5 +1,6 @@
 """A learner taken apart into its steps, so that an option of any of them can be set by path."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -19,27 +20,35 @@ def steps_of(learner: Learner) -> list[Any]:
     return [getattr(learner, "estimator", None) if learner.ENGINE == "scikit-learn" else Spec.parse(learner.spec)]
 
 
-def _parts(step: Any) -> list[tuple[str, Any]]:
-    if isinstance(step, Spec):
-        return [(part.short_name, part) for part in step.walk() if len(part.short_name) > 1]
+def _specs_in(spec: Spec) -> Iterator[Spec]:
+    for step in spec.chain:
+        yield step
+        for child in step.children.values():
+            yield from _specs_in(child)
+
+
+def _estimators_in(estimator: Any) -> list[Any]:
     from wekabench.ports.introspection import parts
 
-    return [(type(part).__name__, part) for part in parts(step) if hasattr(part, "get_params")]
+    return [part for part in parts(estimator) if hasattr(part, "get_params")]
 
 
 def names_in(scheme: Any) -> list[str]:
     """The names of the parts of a spec or an estimator."""
-    steps = as_spec(scheme).chain if isinstance(scheme, str | Spec) else [scheme]
-    return [name for step in steps for name, _ in _parts(step)]
+    if isinstance(scheme, str | Spec):
+        return [part.short_name for part in _specs_in(as_spec(scheme)) if len(part.short_name) > 1]
+    return [type(part).__name__ for part in _estimators_in(scheme)]
+
+
+def main_name(classifier: Any) -> str:
+    """The scheme whose options a bare path means: the one that the user named, behind any filters."""
+    if isinstance(classifier, Learner):
+        classifier = steps_of(classifier)[-1]
+    return type(classifier).__name__ if hasattr(classifier, "fit") else as_spec(classifier).chain[-1].short_name
 
 
 def part_names(learner: Learner) -> list[str]:
     return [name for step in steps_of(learner) for name in names_in(step)]
-
-
-def main_name(learner: Learner) -> str:
-    """The classifier behind any filters and samplers."""
-    return _parts(steps_of(learner)[-1])[0][0]
 
 
 def with_values(learner: Learner, values: dict[str, Any]) -> list[Any]:
@@ -51,31 +60,48 @@ def with_values(learner: Learner, values: dict[str, Any]) -> list[Any]:
         steps[-1] = clone(steps[-1])
     for whole in sorted(values, key=lambda path: path.count(".")):
         name, _, path = whole.partition(".")
-        found = [(n, part) for n, step in enumerate(steps) for own, part in _parts(step) if own.lower() == name.lower()]
+        found = [place for place, step in enumerate(steps) for own in names_in(step) if _same(own, name)]
         if not found or not path:
             raise UsageError(f"The model has no option {whole!r} to tune; {suggest(name, part_names(learner))}")
         if len(found) > 1:
             raise UsageError(f"The model has {name} twice, so {whole} is ambiguous; give a path from the outer scheme.")
-        ((place, part),) = found
-        if isinstance(part, Spec):
-            steps[place] = _swapped(steps[place], part, _set(part, path, values[whole]))
-        elif (parameter := _PARAMETERS.get(path, path.replace(".", "__"))) in part.get_params():
-            part.set_params(**{parameter: values[whole]})
-        else:
-            raise UsageError(f"{name} has no parameter {path!r}; {suggest(path, part.get_params())}")
+        (place,) = found
+        # The base of a wrapper of ours is the next step.
+        while path.startswith("W.") and place < len(steps) - 1 and "." not in steps[place].name:
+            place, path = place + 1, path[2:]
+            name = names_in(steps[place])[0]
+        if isinstance(steps[place], Spec):
+            steps[place] = _changed(steps[place], name, path, values[whole])
+            continue
+        part = next(part for part in _estimators_in(steps[place]) if _same(type(part).__name__, name))
+        try:
+            part.set_params(**{_PARAMETERS.get(path, path.replace(".", "__")): values[whole]})
+        except ValueError:
+            known = suggest(path, part.get_params())
+            raise UsageError(f"{type(part).__name__} has no parameter {path!r}; {known}") from None
     return steps
 
 
+def _same(name: str, other: str) -> bool:
+    return name.lower() == other.lower().replace("-", "")
+
+
+def _changed(spec: Spec, name: str, path: str, value: Any) -> Spec:
+    if len(spec.chain) > 1:
+        return Spec.parse(" | ".join(str(_changed(step, name, path, value)) for step in spec.chain))
+    if _same(spec.short_name, name):
+        return _set(spec, path, value)
+    for place, child in spec.children.items():
+        if (changed := _changed(child, name, path, value)) != child:
+            spec = spec.with_child(place, changed)
+    return spec
+
+
 def _set(spec: Spec, path: str, value: Any) -> Spec:
-    """A flag is set without the default numbers, which can clash with it: J48 -C 0.25 refuses -U."""
-    if value is True and "." not in path and spec.name.startswith("weka."):
+    """The spec is in full, so options that came with the old value, or that would clash with a flag, must go."""
+    if path == "W" and spec.handed_on:
+        return spec.with_base(Spec.parse(str(value)))
+    if value is True and "." not in path and spec.name.startswith("weka."):  # J48 -C 0.25 refuses -U.
         usual = {option for option in spec_of(build(Spec(spec.name))).options if (option[1] or "")[:1].isdigit()}
         spec = replace(spec, options=tuple(option for option in spec.options if option not in usual))
     return spec.set(path, value)
-
-
-def _swapped(spec: Spec, old: Spec, new: Spec) -> Spec:
-    if spec is old:
-        return new
-    place, child = next((n, child) for n, child in spec.children.items() if any(part is old for part in child.walk()))
-    return spec.with_child(place, _swapped(child, old, new))

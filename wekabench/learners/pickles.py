@@ -8,7 +8,8 @@ from typing import Any
 from wekabench.errors import DataError
 
 _ESTIMATORS = re.compile(
-    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch))|wekabench\.(ports|api\.adapters|data\.table$)"
+    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch))"
+    r"|wekabench\.(ports|api\.adapters|learners|spec$|data\.table$)"
 )
 #: What estimators keep their numbers in, and the functions that rebuild it.
 _VALUES = re.compile(
@@ -17,7 +18,7 @@ _VALUES = re.compile(
     r"|scipy\.sparse[\w.]* (csr|csc|coo|dia)_(matrix|array)"
     r"|sklearn[\w.]* (newObj|__pyx_unpickle_\w+|f_classif|f_regression|chi2)"
     r"|pandas[\w.]* (\w*Index|_new_Index|\w+Dtype|\w*StringArray)|builtins (set|frozenset|slice|int|float|bytearray)"
-    r"|collections (OrderedDict|defaultdict)"
+    r"|collections (OrderedDict|defaultdict)|wekabench\.weka\.serialisation (classifier|filter)_from"
 )
 
 

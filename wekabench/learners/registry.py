@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any, get_args
 
 from wekabench.errors import UsageError, suggest
@@ -61,11 +62,15 @@ def learner_for(
         raise UsageError(f"The engine is weka or ports, not {engine!r}.")
     if isinstance(classifier, Tuned):
         base = with_filters(learner_for(classifier.classifier, classifier.filters, costs, engine), filters)
-        learner = tuned(base, replace(classifier.search, costs=classifier.search.costs or costs or {}))
+        learner = tuned(
+            base, replace(classifier.search, costs=classifier.search.costs or costs or {}), classifier.classifier
+        )
     else:
         whole = is_estimator(classifier) or isinstance(classifier, Learner)
         learner = with_filters(_assembled([classifier] if whole else as_spec(classifier).chain, costs, engine), filters)
-    return tuned(learner, Search.of(tune, costs)) if tune else learner
+    if tune and not isinstance(learner := tuned(learner, Search.of(tune, costs), classifier), Tuning):
+        raise UsageError("Name at least one option to tune.")
+    return learner
 
 
 def _assembled(steps: Sequence[Any], costs: Costs | None, engine: Engine) -> Learner:
@@ -78,22 +83,23 @@ def _assembled(steps: Sequence[Any], costs: Costs | None, engine: Engine) -> Lea
     found: Learner = learner if isinstance(learner, Learner) else _innermost(learner, costs, engine)
     for step in reversed(before):
         if step.name.lower() == "tuned":
-            found = tuned(found, Search.parse(step, costs))
+            found = tuned(found, Search.parse(step, costs), steps[-1])
         else:
             ours = "." not in step.name and _is_ours(step)
             found = in_ensemble(step, found, costs) if ours else with_filters(found, step)
     return found
 
 
-def tuned(learner: Learner, search: Search, main: str | None = None, later: Sequence[str] = ()) -> Learner:
+def tuned(learner: Learner, search: Search, main: Any = None, later: Sequence[str] = ()) -> Learner:
     """With some options tuned as well. A path that names no part of the learner is an option of ``main``.
 
     ``later`` names the parts that are yet to be put in.
     """
+    main = main.classifier if isinstance(main, Tuned) else main
     if not search.dimensions and not isinstance(learner, Tuning):
         return learner
     base = learner.base if isinstance(learner, Tuning) else learner
-    search = search.within([*part_names(base), *later], main or main_name(base))
+    search = search.within([*part_names(base), *later], main_name(base if main is None else main))
     search = learner.search.joined(search) if isinstance(learner, Tuning) else search
     return Tuning(base, search, _varied)
 
@@ -153,6 +159,9 @@ def takes_all_classifiers(ensemble: Spec) -> bool:
 
 def combined(spec: Spec, members: Sequence[Learner]) -> Learner:
     """Vote, Stacking or Blending over ``members`` and those that the spec names with ``-B``."""
+    if ensemble_name(spec) != "Blending" and any(isinstance(member, Tuning) for member in members):
+        whole = combined(spec, [member.base if isinstance(member, Tuning) else member for member in members])
+        return reduce(tuned, (member.search for member in members if isinstance(member, Tuning)), whole)
     name, everyone = ensemble_name(spec), (*members, *map(learner_for, spec.values("B")))
     if len(everyone) < 2:
         raise UsageError(f"{name} combines several classifiers; give the study two or more, or add some with -B.")

@@ -32,7 +32,7 @@ from wekabench.weka.filters import FittedFilter
 
 FORMAT = 2
 _OTHER_FORMAT = re.compile(
-    r"\.(xml|koml|pmml|onnx|json|ya?ml|pkl|pickle|joblib|skops|h5|pt|npz|py(?=\.gz)|txt|csv|arff)(\.gz)?$"
+    r"\.(xml|koml|pmml|onnx|ort|pb|xlsx|parquet|zip|json|ya?ml|pkl|pickle|joblib|skops|h5|pt|npz|py(?=\.gz)|txt|csv|arff)(\.gz)?$"
 )
 _INDEX = "wekabench-model.json"
 #: The dataclasses that a file may hold, by their modules.
@@ -51,7 +51,7 @@ _PARTS = {
 
 def check_destination(path: Path) -> None:
     """A model may only take the place of another model, so no slip of the hand can cost a data file."""
-    kinds = (source.is_export,) if path.suffix == ".py" else (_is_ours, models.is_model)
+    kinds = (source.is_export,) if path.suffix.lower() == ".py" else (_is_ours, models.is_model)
     if path.is_dir() or (path.is_file() and path.stat().st_size and not any(is_kind(path) for is_kind in kinds)):
         raise UsageError(f"{path} exists and is not a model, so it will not be overwritten; choose another name.")
     if ending := _OTHER_FORMAT.search(path.name.lower()):
@@ -67,7 +67,7 @@ def _is_ours(path: Path) -> bool:
 def save_model(path: Path, model: Model, header: Header, notes: dict[str, Any]) -> None:
     """``notes`` are plain values, with the model's ``spec`` among them."""
     check_destination(path)
-    if path.suffix == ".py":
+    if path.suffix.lower() == ".py":
         source.write_export(path, *exported(model, header), header, notes["spec"])
     elif classifier := model.as_weka():
         models.write_model(path, classifier, header, notes)

@@ -17,6 +17,16 @@ from wekabench.weka.requirements import file_checksums, needs_of
 from wekabench.weka.selection import selected_names
 from wekabench.weka.specs import as_spec, expand, resolve
 
+#: The task that each of these Weka schemes sets its members, whatever its own task is.
+MEMBER_TASKS: dict[str, Task] = {
+    "AdaBoostM1": "classification",
+    "AdditiveRegression": "regression",
+    "ClassificationViaRegression": "regression",
+    "CostSensitiveClassifier": "classification",
+    "LogitBoost": "regression",
+    "MultiClassClassifier": "classification",
+    "RegressionByDiscretization": "classification",
+}
 #: What learns from the members' answers unless ``-M`` says. Weka's own default, ZeroR, would ignore them.
 META: dict[Task, str] = {"classification": "Logistic", "regression": "LinearRegression"}
 
@@ -109,9 +119,10 @@ def selected_by(fitted: Iterable[Any]) -> dict[str, Any]:
 
 
 def _with_meta(spec: Spec, meta: str) -> Spec:
+    inner = META[MEMBER_TASKS[spec.short_name]] if spec.short_name in MEMBER_TASKS else meta
     for place, child in spec.children.items():
         if has(child, "classifier"):
-            spec = spec.with_child(place, _with_meta(child, meta))
+            spec = spec.with_child(place, _with_meta(child, inner))
     return spec.set("M", meta) if has(spec, "meta-learner") and spec.values("B") and spec.get("M") is None else spec
 
 

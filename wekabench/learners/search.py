@@ -63,12 +63,24 @@ class Dimension:
     @classmethod
     def of(cls, name: str, given: Any) -> Self:
         name = str(name).lstrip("-")
-        return cls(name, name, _values(name, given))
+        values = _values(name, given)
+        if isinstance(values, Range) and is_threshold(name):
+            values = replace(values, low=float(values.low))
+        return cls(name, name, values)
 
     @property
     def text(self) -> str:
         values = self.values
-        return f"{self.path}={values if isinstance(values, Range) else ','.join(map(str, values))}"
+        return f"{self.path}={values if isinstance(values, Range) else values_text(values)}"
+
+
+def is_threshold(path: str) -> bool:
+    return path.partition(".")[0].lower() == THRESHOLD
+
+
+def values_text(values: Iterable[Any]) -> str:
+    """A comma inside a value gets a backslash."""
+    return ",".join(str(value).replace(",", "\\,") for value in values)
 
 
 def _values(name: str, given: Any) -> tuple[Any, ...] | Range:
@@ -84,8 +96,8 @@ def _values(name: str, given: Any) -> tuple[Any, ...] | Range:
         return Range(low, high, kind in ("loguniform", "reciprocal"))
     if isinstance(given, str) and (ends := _RANGE.fullmatch(given)):
         return Range(_plain(ends[1]), _plain(ends[2]), bool(ends[3]))
-    if isinstance(given, str):
-        given = map(_plain, given.split(",") if given else ())
+    if isinstance(given, str) and given:
+        given = [_plain(text.replace("\\,", ",")) for text in re.split(r"(?<!\\),", given)]
     listed = isinstance(given, Iterable) and not isinstance(given, Mapping)
     if not listed or not (values := tuple(itertools.islice(given, MOST_SETTINGS + 1))):
         raise UsageError(f"To tune {name}, give a list of values or a range such as '0.01..100:log', not {given!r}.")
@@ -103,11 +115,12 @@ def _plain(text: str) -> Any:
 
 def read_tune(texts: Iterable[str]) -> dict[str, Any]:
     """From ``K=1,5,15`` or ``score=kappa``, as on the command line."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, equals, values in (text.partition("=") for text in texts):
         if not equals:
             raise UsageError(f"--tune takes OPTION=VALUES, such as K=1,5,15 or C=0.01..100:log, not {name!r}.")
-        found[name] = _plain(values) if name in SETTINGS else values
+        values = f"{found[name]},{values}" if name in found and name not in SETTINGS else values
+        found[name] = _plain(values) if name in SETTINGS and name != "score" else values
     return found
 
 
@@ -116,13 +129,15 @@ class Search:
     dimensions: tuple[Dimension, ...]
     #: None for accuracy, or in a regression the root mean squared error.
     score: str | None = None
-    folds: int = 5
+    folds: int | None = None
     #: How many settings to draw at random. None tries every combination.
     samples: int | None = None
-    seed: int = 1
+    seed: int | None = None
     costs: Costs = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.score, str | None):
+            raise UsageError(f"Tuning's score is a name such as kappa, not {self.score!r}.")
         for flag in _FLAGS.values():
             if (value := getattr(self, flag.field)) is not None:
                 flag.read(str(value), f"Tuning's {flag.field}")
@@ -162,7 +177,7 @@ class Search:
     def within(self, names: list[str], main: str | None) -> "Search":
         """With each path that starts with none of ``names`` taken to be an option of ``main``, or else left out."""
         known = {THRESHOLD, *(name.lower() for name in names)}
-        found = [(one, one.path.partition(".")[0].lower() in known) for one in self.dimensions]
+        found = [(one, one.path.partition(".")[0].lower().replace("-", "") in known) for one in self.dimensions]
         kept = (one if named else replace(one, path=f"{main}.{one.path}") for one, named in found if named or main)
         return replace(self, dimensions=tuple(kept))
 
@@ -194,7 +209,11 @@ class Search:
         if self._is_sampled:
             # RandomState, since NumPy promises that its stream will never change. Spare draws replace repeats.
             count = self.samples or _SAMPLES
-            shares = np.random.RandomState(self.seed).random_sample((count * 10, len(lists))).tolist()
+            shares = (
+                np.random.RandomState(1 if self.seed is None else self.seed)
+                .random_sample((count * 10, len(lists)))
+                .tolist()
+            )
             drawn = ([_pick(values, share) for values, share in zip(lists, row, strict=True)] for row in shares)
             rows = list({repr(row): row for row in drawn}.values())[:count]
         else:
@@ -219,9 +238,9 @@ class Tuned:
             model, as in ``"Discretize.B"``. ``"threshold"`` is the probability from which the second class is
             predicted, and ``"threshold.LABEL"`` that of another class.
         score: What to make best, as a mean over the inner folds. Accuracy unless given, or ``rmse`` in a regression.
-        folds: The inner folds. They keep groups, and the copies of one row, together.
+        folds: The inner folds, 5 unless given. They keep groups, and the copies of one row, together.
         samples: Try this many settings, drawn at random. Unless given, every combination, or 20 if there is a range.
-        seed: For the inner folds and the samples.
+        seed: For the inner folds and the samples; 1 unless given.
         costs: For the score ``total_cost``, as in ``run``.
         filters: Weka filters in front of the classifier.
 
@@ -234,9 +253,9 @@ class Tuned:
         options: Mapping[str, Any],
         *,
         score: str | None = None,
-        folds: int = 5,
+        folds: int | None = None,
         samples: int | None = None,
-        seed: int = 1,
+        seed: int | None = None,
         costs: Any = None,
         filters: Any = (),
     ) -> None:

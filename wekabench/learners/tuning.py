@@ -14,13 +14,13 @@ from wekabench.data.table import Floats, Table
 from wekabench.errors import UsageError, suggest
 from wekabench.learners.base import Answer, Learner, Model, Wrapper
 from wekabench.learners.costs import cost_matrix
-from wekabench.learners.search import THRESHOLD, Search
+from wekabench.learners.search import Search, is_threshold
 from wekabench.measures.costs import cost_scores
 from wekabench.measures.names import Measure
 from wekabench.measures.predictions import Predictions, prior_of
 from wekabench.measures.scores import Pooled, PooledWithoutClasses
 from wekabench.ports.portable.base import decided
-from wekabench.resampling.folds import Fold, draw_folds
+from wekabench.resampling.folds import Fold, inner_folds
 from wekabench.weka.classifiers import FittedClassifier
 from wekabench.weka.threads import check_stopped, interruptible
 
@@ -60,7 +60,7 @@ class Tuning(Wrapper):
         found, learners = [], {}
         for setting in self.search.settings():
             values = {one.path: value for one, value in setting.items()}
-            cuts = [(path.partition(".")[2], values.pop(path)) for path in list(values) if _is_threshold(path)]
+            cuts = [(path.partition(".")[2], values.pop(path)) for path in list(values) if is_threshold(path)]
             if len(cuts) > 1 or not all(isinstance(cut, int | float) and 0 <= cut <= 1 for _, cut in cuts):
                 raise UsageError("One threshold can be tuned, and its values are probabilities from 0 to 1.")
             if repr(values) not in learners:
@@ -76,7 +76,7 @@ class Tuning(Wrapper):
         self._score(self._candidates[0], table.take(np.arange(1)), (answer, None), answer[0])
 
     def fit(self, train: Table) -> "TunedModel":
-        folds = draw_folds(train.y, len(train.header.labels), self.search.folds, self.search.seed, train.units)
+        folds = inner_folds(train, self.search.folds or 5, 1 if self.search.seed is None else self.search.seed)
         # Those that differ only in their size or their threshold are read off one fit.
         families: dict[str, list[_Candidate]] = {}
         for one in self._candidates:
@@ -118,10 +118,6 @@ class Tuning(Wrapper):
             known = Pooled.of(found, nominal=bool(labels)).summary
             raise UsageError(f"There is no score {measure.name!r} to tune for; {suggest(measure.name, known)}")
         return scores[measure.name]
-
-
-def _is_threshold(path: str) -> bool:
-    return path.partition(".")[0].lower() == THRESHOLD
 
 
 def _storable(value: Any) -> Any:

@@ -1,14 +1,16 @@
 """Weka's folds and splits: the same rows, in the same order."""
 
+import threading
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
 from numbers import Integral
 
 import numpy as np
 
-from wekabench.data.table import Floats, Rows
+from wekabench.data.table import Floats, Rows, Table
 from wekabench.errors import UsageError
 from wekabench.resampling.java_random import JavaRandom
 
@@ -22,6 +24,19 @@ class Fold:
 
     train: Rows
     test: Rows
+
+
+class _DrawnWhenUsed(Fold):
+    """Leave-one-out would otherwise hold the square of the rows."""
+
+    _draw: Callable[[], Fold]
+
+    def __init__(self, draw: Callable[[], Fold]) -> None:
+        vars(self)["_draw"] = draw
+
+    def __getattr__(self, part: str) -> Rows:
+        rows: Rows = getattr(self._draw(), part)
+        return rows
 
 
 class Resampling(ABC):
@@ -73,11 +88,18 @@ class CrossValidation(Resampling):
             unit = "rows" if groups is None else "groups"
             raise UsageError(f"There are more folds ({folds}) than {unit} ({len(self._y)}).")
         self.test_to_training = 1 / (folds - 1)
+        self._lock = threading.Lock()
         self._dealt = lru_cache(_KEPT_ROWS // len(y) + 1)(self._deal)
         self._drawn = lru_cache(_KEPT_ROWS // len(y))(self._draw)
 
     def fold(self, repeat: int, index: int) -> Fold:
-        return self._drawn(repeat, index)
+        with self._lock:
+            return self._drawn(repeat, index)
+
+    def all_folds(self, repeat: int = 0) -> list[Fold]:
+        if self.folds * len(self._y) <= _KEPT_ROWS:
+            return super().all_folds(repeat)
+        return [_DrawnWhenUsed(partial(self.fold, repeat, index)) for index in range(self.folds)]
 
     def _deal(self, repeat: int) -> tuple[Rows, list[JavaRandom]]:
         """The rows with each fold's together, and the generator as each fold that has been reached finds it."""
@@ -124,6 +146,14 @@ def check_whole(name: str, value: object) -> None:
 
 def draw_folds(y: Floats, classes: int, folds: int, seed: int, groups: Rows | None = None) -> list[Fold]:
     return CrossValidation(y, classes, folds, seed, groups).all_folds()
+
+
+def inner_folds(train: Table, folds: int, seed: int) -> list[Fold]:
+    """Folds of a training set that part no group and no row's copies. With few of those there are fewer folds."""
+    most = len(train) if (units := train.units) is None else int(units.max()) + 1
+    if most < 2:
+        raise UsageError("The training rows are all of one group, so they cannot be split again.")
+    return draw_folds(train.y, len(train.header.labels), min(folds, most), seed, units)
 
 
 def draw_split(rows: int, percent: float, seed: int | None) -> Fold:

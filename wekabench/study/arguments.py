@@ -1,6 +1,8 @@
 """From the arguments of ``run`` to a plan."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -20,7 +22,8 @@ from wekabench.weka.specs import as_spec
 
 _OF_DATASETS = ("target", "task", "group", "keep_identifiers", "read")
 _PLAIN = ("noise_in", "folds", "repeats", "seed", "engine", "split", "preserve_order", "rolling", "order_by", "tune")
-_WAYS = {"folds", "cv", "split", "rolling", "test"}
+#: The ways of testing, each with the field that goes with it.
+_WAYS = {"folds": "", "cv": "", "test": "", "split": "preserve_order", "rolling": "order_by"}
 
 
 class Variant:
@@ -47,6 +50,8 @@ class Variant:
 
 def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) -> Plan:
     """A plan from data in any of the forms that ``run`` takes."""
+    if isinstance(options.cv, Integral) and options.folds is None:
+        options = replace(options, cv=None, folds=int(options.cv))
     sources, variant = _named(data), variant or Variant()
     study_files = [Path(source) for _, source in sources if is_path(source) and Path(source).suffix.lower() == ".toml"]
     if study_files and len(sources) > 1:
@@ -56,8 +61,11 @@ def make_plan(data: Any, options: StudyOptions, variant: Variant | None = None) 
     declared, said = variant.defaults | written, written | _overrides(options, written)
     fields = declared | said
     # A way of testing that the user chooses takes the place of the one that the file or the experiment has.
-    if chosen := {way for way in _WAYS if getattr(options, way) is not None} or _WAYS & written.keys():
-        fields = {name: value for name, value in fields.items() if name not in _WAYS - chosen}
+    if chosen := {way for way in _WAYS if getattr(options, way) is not None} or _WAYS.keys() & written.keys():
+        others = {name for way, companion in _WAYS.items() if way not in chosen for name in (way, companion)}
+        fields = {
+            name: value for name, value in fields.items() if name not in others or vars(options)[name] is not None
+        }
     study = define(fields)
     command = ""
     if all(name is None and is_path(path) for name, path in sources):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,9 @@ class Testing:
             raise UsageError("Only a split can preserve the order of the rows.")
         if self.order_by is not None and self.rolling is None:
             raise UsageError("order_by is the time of rolling splits; say how many with rolling.")
-        fixed = self.preserve_order or (ways and ways[0] not in ("folds", "split") and not isinstance(self.cv, int))
+        fixed = self.preserve_order or (
+            ways and ways[0] not in ("folds", "split") and not isinstance(self.cv, Integral)
+        )
         if self.repeats > 1 and fixed:
             raise UsageError(f"Every repeat of {ways[0]} would have the same rows; leave repeats out.")
 
@@ -91,13 +94,15 @@ def _resampling(dataset: Dataset, table: Table, testing: Testing) -> Resampling:
         return own.rolling(_times(frame, testing.order_by), testing.rolling).keeping(table.groups)
     if isinstance(cv, str):
         return own.by_column(columns_of(frame)[column_name(frame, cv)]).keeping(table.groups)
-    if cv is not None and not isinstance(cv, int):
+    if isinstance(cv, pd.Series):
+        raise UsageError("Give cv the name of a column of the data, which then stays out of the model, not a Series.")
+    if cv is not None and not isinstance(cv, Integral):
         target = columns_of(frame)[dataset.target]
         # Weka's own splitter takes a row with no class, and needs the labels' order. Others take neither.
         y = target if type(cv).__name__ == "WekaKFold" else np.nan_to_num(table.y, nan=-1)
         features = frame.drop(columns=[name for name in frame.columns if str(name) == dataset.target])
         return own.from_splitter(cv, features, y, table.groups, testing.seed).keeping(table.groups)
-    folds = next(count for count in (cv, testing.folds, 10) if count is not None)
+    folds: Any = next(count for count in (cv, testing.folds, 10) if count is not None)
     return CrossValidation(table.y, len(table.header.labels), folds, testing.seed, table.groups, testing.repeats)
 
 

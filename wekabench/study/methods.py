@@ -11,8 +11,9 @@ from wekabench.learners.compatibility import check_bases
 from wekabench.learners.costs import Costs
 from wekabench.learners.filtered import resolve_filters, with_filters
 from wekabench.learners.noise import Noise
-from wekabench.learners.paths import names_in, part_names
+from wekabench.learners.paths import main_name, names_in, part_names
 from wekabench.learners.search import Search
+from wekabench.learners.tuning import Tuning
 from wekabench.study.definition import Study
 from wekabench.study.records import Cell
 from wekabench.study.sweeps import Choice
@@ -58,9 +59,18 @@ def noise_levels(study: Study) -> Sequence[float | None]:
 
 
 def make_methods(
-    study: Study, classifiers: Sequence[Choice], choices: Sequence[Choice], costs: Costs, *, from_file: bool
+    study: Study,
+    classifiers: Sequence[Choice],
+    choices: Sequence[Choice],
+    costs: Costs,
+    *,
+    from_file: bool,
+    optional: bool,
 ) -> list[Method]:
-    """The learners for a dataset with these costs. A mistake in a study file names its field."""
+    """The learners for a dataset with these costs. A mistake in a study file names its field.
+
+    If the ensembles are ``optional``, one that cannot go around an estimator is passed over.
+    """
     with naming("filters" * from_file):
         shared = resolve_filters(study.filters)
     bases, everywhere = [], Search.of(study.tune, costs)
@@ -79,7 +89,7 @@ def make_methods(
                 resolve_filters(classifier.filters),
             )
             for search in (Search.of(classifier.tune, costs), unnamed):
-                base = registry.tuned(base, search, later=[spec.short_name for spec in shared + own])
+                base = registry.tuned(base, search, classifier.value, later=[spec.short_name for spec in shared + own])
             bases.append((base, own))
     together = {}
     for ensemble in choices:
@@ -90,19 +100,28 @@ def make_methods(
     methods = []
     for classifier, (base, own) in zip(classifiers, bases, strict=True):
         for ensemble in choices:
+            if optional and "scikit-learn" in base.engine and ensemble.value.name == "AdditiveRegression":
+                continue
             with naming(ensemble.field * from_file):
                 learner = together.get(ensemble) or with_filters(
                     registry.in_ensemble(ensemble.value, base, costs), shared + own
                 )
                 if "ensembles" in study.model_fields_set:  # A default that does not suit costs only its own cells.
                     check_bases(learner)
-                learner = registry.tuned(
-                    learner, Search.of(ensemble.tune, costs), registry.ensemble_name(ensemble.value)
-                )
+                learner = registry.tuned(learner, Search.of(ensemble.tune, costs), ensemble.value)
                 if named.dimensions:
                     learner = registry.tuned(learner, named.within(part_names(learner), None))
+                _refuse_clash(learner, classifier, ensemble)
             methods.append(Method(classifier, ensemble, learner))
     return [_noisy(method, level, study) for level in noise_levels(study) for method in methods]
+
+
+def _refuse_clash(learner: Learner, *choices: Choice) -> None:
+    paths = {one.path.lower() for one in learner.search.dimensions} if isinstance(learner, Tuning) else set()
+    for choice in choices:
+        for option in choice.sweep.values if paths and choice.sweep else ():
+            if f"{main_name(choice.value)}.{option}".lower() in paths:
+                raise UsageError(f"{option} is both swept and tuned, so the sweep would change nothing; choose one.")
 
 
 def _noisy(method: Method, level: float | None, study: Study) -> Method:

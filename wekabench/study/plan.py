@@ -103,8 +103,8 @@ class Plan:
         study = self.study
         datasets, cells = tuple(info for info, _ in self._datasets), tuple(work.cell for work in self.work)
         design = max(info.design.folds for info in datasets), study.repeats, study.seed
-        how = versions(), self.command, study.store, self._experiment
-        return Manifest(study.name, self.digest, *design, datasets, cells, *how)
+        how: dict[str, Any] = {"command": self.command, "keep": study.store, "experiment": self._experiment}
+        return Manifest(study.name, self.digest, *design, datasets, cells, versions(), **how)
 
     @cached_property
     def _datasets(self) -> list[tuple[DatasetInfo, list[PlannedCell]]]:
@@ -115,7 +115,9 @@ class Plan:
             _check_tasks([work for _, cells in datasets for work in cells])
         return datasets
 
-    def _make_methods(self, costs: str, task: Task) -> list[Method]:
+    def _make_methods(self, costs: str, task: Task | None) -> list[Method]:
+        """With no task, only the plain classifiers as they were named."""
+
         def swapped(entries: list[Any]) -> list[Any]:
             return [one.model_copy(update={"spec": FOR_REGRESSION.get(one.spec, one.spec)}) for one in entries]
 
@@ -124,7 +126,10 @@ class Plan:
         choices = (
             (classifier_choices(study), ensemble_choices(study)) if changes else (self._classifiers, self._ensembles)
         )
-        return make_methods(self.study, *choices, json.loads(costs), from_file=self._from_file)
+        choices = choices if task else (self._classifiers, self._ensembles[:1])
+        return make_methods(
+            self.study, *choices, json.loads(costs), from_file=self._from_file, optional="ensembles" in self._defaults
+        )
 
     @cached_property
     def _cv(self) -> Any:
@@ -137,7 +142,8 @@ class Plan:
     def _testing(self, entry: DatasetEntry) -> Testing:
         fields = self.study.model_dump(include={"split", "preserve_order", "rolling", "order_by", "seed", "repeats"})
         if entry.test is not None:  # The study's way of testing is for its other datasets.
-            test = apply_to_test(as_frame(entry.test, entry.read), entry.recipe, entry.target)
+            with naming("its test data"):
+                test = apply_to_test(as_frame(entry.test, entry.read), entry.recipe)
             return Testing(test=test, repeats=self.study.repeats)
         return Testing(
             folds=self.study.folds if "folds" in self.study.model_fields_set else None, cv=self._cv, **fields
@@ -146,8 +152,7 @@ class Plan:
     def _dataset(self, source: Source) -> tuple[DatasetInfo, list[PlannedCell]]:
         entry, study = source.entry, self.study
         methods_for = partial(self._methods, json.dumps(costs := entry.costs or study.costs))
-        tasks = (method.learner.needs.tasks for method in methods_for("classification") if method.ensemble.name == NONE)
-        possible = TASKS.intersection(*tasks) or TASKS
+        possible = TASKS.intersection(*(method.learner.needs.tasks for method in methods_for(None))) or TASKS
         with naming(str(source.path or source.name)):
             frame = apply_recipe(source.load(), entry.recipe, entry.target)
             testing = self._testing(entry)

@@ -41,15 +41,26 @@ def apply_recipe(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: Colu
     return frame
 
 
-def apply_to_test(frame: pd.DataFrame, recipe: Sequence[RecipeStep], target: ColumnRef | None) -> pd.DataFrame:
+def apply_to_test(frame: pd.DataFrame, recipe: Sequence[RecipeStep]) -> pd.DataFrame:
     for name in _FITTED.intersection(name for step in recipe for name in step.model_fields_set):
         raise UsageError(f"The recipe's step {name} would treat the test file differently; use the study's filters.")
-    return apply_recipe(frame, recipe, target)
+    for step in recipe:
+        if step.relabel:  # The test rows need not have every label.
+            frame = frame.rename(columns=str)
+            has_labels = {
+                column: set(_labels(frame[column_name(frame, column)]).cat.categories) for column in step.relabel
+            }
+            known = {
+                c: {old: new for old, new in pairs.items() if old in has_labels[c]} for c, pairs in step.relabel.items()
+            }
+            step = RecipeStep(relabel=known)
+        frame = apply_recipe(frame, [step], None)
+    return frame
 
 
 def _refuse_leak(spec: Spec) -> None:
     for part in spec.walk():
-        learns = has(part, "supervision") and part.short_name not in ("ClassOrder", "StratifiedRemoveFolds")
+        learns = has(part, "class use") and part.short_name not in ("ClassOrder", "StratifiedRemoveFolds")
         if learns or (has(part, "filter") and part.short_name == "Resample" and part.get("no-replacement") is None):
             harm = "learn from the test rows' classes" if learns else "copy rows into both training and test folds"
             raise UsageError(

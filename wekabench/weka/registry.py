@@ -36,6 +36,8 @@ _TRAITS = {
     "associations.SingleAssociatorEnhancer",
     "meta-learner": "classifiers.meta.Stacking",
     "supervision": "filters.SupervisedFilter",
+    "class use": "filters.SupervisedFilter filters.unsupervised.instance.RemoveMisclassified "
+    "filters.unsupervised.attribute.ClusterMembership",
     "columns": "filters.Filter core.DistanceFunction",
     "row order": "filters.unsupervised.attribute.AbstractTimeSeries filters.unsupervised.attribute.AddID",
     "memory": "core.DistanceFunction classifiers.lazy.IBk classifiers.lazy.LWL classifiers.meta.Vote filters.Filter",

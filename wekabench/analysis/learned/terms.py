@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekabench.data.table import Attribute, Floats, Header
 from wekabench.ports.portable.base import Predictor, Threshold, decided
-from wekabench.ports.portable.filters import Filtered, Recode, Rescale, Step, Take
+from wekabench.ports.portable.filters import Filtered, Recode, Rescale, Take, Transform
 
 #: A column's name, a comparison and a value, such as ``("petalwidth", "<=", 0.6)``.
 Condition = tuple[str, str, Any]
@@ -75,7 +75,7 @@ class Traced:
     model: Predictor
     header: Header
     terms: list[Term]
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Transform, ...] = ()
     threshold: Threshold = None
 
     @classmethod
@@ -124,7 +124,7 @@ def features_of(header: Header) -> list[int]:
     return [at for at, attribute in enumerate(header.attributes) if at != header.target and not attribute.placeholder]
 
 
-def _after(step: Step, terms: list[Term]) -> list[Term]:
+def _after(step: Transform, terms: list[Term]) -> list[Term]:
     def codes(term: Term) -> Floats:
         return np.arange(len(term.attribute.labels), dtype=np.float64) if term.codes is None else term.codes
 

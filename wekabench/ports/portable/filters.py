@@ -10,13 +10,13 @@ import numpy as np
 from wekabench.ports.portable.base import Floats, Integers, Predictor, in_blocks
 
 
-class Step(ABC):
+class Transform(ABC):
     @abstractmethod
     def apply(self, values: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False)
-class Fill(Step):
+class Fill(Transform):
     """Puts a value of each column's own into its gaps."""
 
     fill: Floats
@@ -26,7 +26,7 @@ class Fill(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Rescale(Step):
+class Rescale(Transform):
     origin: Floats
     span: Floats
     scale: Floats
@@ -37,7 +37,7 @@ class Rescale(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Take(Step):
+class Take(Transform):
     """Makes each new column from an old one: a copy, or 1 and 0 for whether it holds one label."""
 
     source: Integers
@@ -50,7 +50,7 @@ class Take(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Recode(Step):
+class Recode(Transform):
     """In some columns, gives each range of values a new value. A range ends with its edge."""
 
     columns: Integers
@@ -66,7 +66,7 @@ class Recode(Step):
 
 
 @dataclass(frozen=True, eq=False)
-class Spell(Step):
+class Spell(Transform):
     """In some columns, turns a number into the label that spells it with at most six decimals. Others go missing."""
 
     columns: Integers
@@ -92,7 +92,7 @@ def _six_decimals(value: float) -> Decimal:
 
 @dataclass(frozen=True, eq=False)
 class Filtered(Predictor):
-    steps: Sequence[Step]
+    steps: Sequence[Transform]
     model: Predictor
 
     def apply(self, values: Floats) -> Floats:
