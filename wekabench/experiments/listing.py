@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from wekabench.analysis.tables import CELL
 from wekabench.experiments.means import MEAN
 from wekabench.measures.names import NONE
 
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
 #: What tables and charts call the ensemble ``none``.
 PLAIN = "plain"
+#: The columns that name a row.
+_NAMING = {*CELL, "class", "learner", "method", "against", "conclusion", "score", "comparison", "step"}
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,6 @@ class Listing:
         shown = self._shown.values()
         frame = pd.DataFrame({column.heading: self._values(name) for name, column in self._shown.items()})
         formats = {column.heading: column.form for column in shown if column.form}
-        names = len(self._shown.keys() & {"dataset", "classifier", "learner", "ensemble", "method"}) or None
+        names = len(list(takewhile(_NAMING.__contains__, self._shown))) or None
         notes = (Note(f"{column.heading}: {column.meaning}") for column in shown if column.meaning)
         return [HtmlTable(frame, self.caption, formats=formats, names=names), *notes]

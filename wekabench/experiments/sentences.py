@@ -74,5 +74,10 @@ def chance(signs: Mapping[str, float], dataset: str, change: float) -> str:
     if not change or not (signs if dataset == MEAN else dataset in signs):
         return ""
     if dataset == MEAN:
-        return f", which is significant on {len(agreeing) or 'none'} of {counted(len(signs), 'dataset')}"
+        among = counted(len(signs), "dataset")
+        return (
+            f", which is significant on {len(agreeing)} of {among}"
+            if agreeing
+            else ", which is significant on no dataset"
+        )
     return ", which is significant" if dataset in agreeing else ", which may be chance"

@@ -35,12 +35,12 @@ def plot_over_bars(comparison: pd.DataFrame, *, title: str, label: str, ax: Axes
 
 
 @styled()
-def plot_over_line(comparison: pd.DataFrame, x: str, *, label: str) -> Axes:
+def plot_over_line(comparison: pd.DataFrame, x: str, *, title: str, label: str) -> Axes:
     """The ``published`` values as a line along column ``x``, with a dot at each ``reproduced`` one."""
     ax = new_axes(4.6, 3)
     (line,) = ax.plot(comparison[x], comparison["published"], color=colour(0))
     (dots,) = ax.plot(comparison[x], comparison["reproduced"], "o", ms=4, color=INK)
     legend(ax, [line, dots], ["published", "reproduced"])
-    ax.set(xlabel=literal(x), ylabel=literal(label))
+    ax.set(title=literal(title), xlabel=literal(x.capitalize()), ylabel=literal(label))
     ax.grid(axis="y")
     return ax

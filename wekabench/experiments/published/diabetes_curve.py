@@ -34,4 +34,5 @@ def diabetes_curve(run: Run) -> Reproduction:
 def _sections(table: pd.DataFrame) -> list[Section]:
     from wekabench.experiments.published.charts import plot_over_line
 
-    return [Section("The curve", [_METHOD, Chart(plot_over_line(table, "iterations", label="accuracy (%)"))])]
+    chart = plot_over_line(table, "iterations", title="Boosted decision stumps on diabetes", label="Accuracy (%)")
+    return [Section("The curve", [_METHOD, Chart(chart)])]

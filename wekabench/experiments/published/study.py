@@ -14,7 +14,7 @@ from wekabench.data.download import Unavailable
 from wekabench.experiments.published import catalogue
 from wekabench.learners.command import shell_text
 from wekabench.report.files import write_csv, write_output
-from wekabench.report.page import Block, Code, HtmlTable, Section, render
+from wekabench.report.page import Block, Code, HtmlTable, Note, Section, render
 from wekabench.study.definition import DatasetEntry, define
 from wekabench.study.options import StudyOptions
 from wekabench.study.plan import Plan
@@ -86,6 +86,8 @@ class Reproduction:
     headline: str
     #: A table short enough for a terminal.
     summary: pd.DataFrame
+    #: What its headings mean.
+    key: str = ""
     #: Values that should equal the published ones and do not.
     mismatches: int = 0
     #: Further results, each saved as ``NAME.csv``.
@@ -105,14 +107,14 @@ class Reproduction:
         gaps: list[Block] = []
         if unavailable:
             gaps += [
-                HtmlTable(pd.DataFrame(unavailable.items(), columns=["dataset", "why it was left out"])),
+                HtmlTable(pd.DataFrame(unavailable.items(), columns=["Dataset", "Why it was left out"])),
                 HOW_TO_GET,
             ]
         if len(failures := self.run.failures):
-            gaps.append(HtmlTable(failures, "Cells that did not finish"))
+            gaps.append(HtmlTable(failures.rename(columns=str.capitalize), "Cells that did not finish"))
         sections = [
             Section("Result", [self.headline], highlighted=True),
-            Section("At a glance", [HtmlTable(self.summary, digits=4)]),
+            Section("At a glance", [HtmlTable(self.summary, digits=4), *[Note(self.key)] * bool(self.key)]),
             *([Section("What is missing", gaps)] if gaps else []),
             *self.sections(),
             Section("Run it again", [Code(manifest.command)]),

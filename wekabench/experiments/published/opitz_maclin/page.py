@@ -14,7 +14,7 @@ from wekabench.experiments.noise.words import noise_listings
 from wekabench.experiments.panels import charts_of
 from wekabench.experiments.published.opitz_maclin.chart import plot_against_published
 from wekabench.experiments.published.opitz_maclin.conclusions import RULES, sign_tests
-from wekabench.experiments.published.opitz_maclin.design import MEMBERS, uncatalogued
+from wekabench.experiments.published.opitz_maclin.design import uncatalogued
 from wekabench.experiments.published.opitz_maclin.tables import CLOSE, design_of, gaps
 from wekabench.experiments.published.study import Run
 from wekabench.measures.names import NONE
@@ -26,8 +26,6 @@ _NAMES = {name: Column(name.capitalize()) for name in ("conclusion", "dataset", 
 _METHOD = (
     'The figures are from Table 2 of D. Opitz and R. Maclin, "Popular Ensemble Methods: An Empirical Study", JAIR 11 '
     "(1999), as S. Wespi's talk on it (2007) gives them for 13 of the 23 datasets. They are means of 5 × 10 folds.",
-    f"Stan is one classifier. The ensembles have {MEMBERS} members: Simp is networks that differ only by seed "
-    "(RandomCommittee), Bag is Bagging, Arc is arc-x4 and Ada is Ada-Boosting, the last two by resampling.",
     "The errors cannot match exactly. J48 stands in for C4.5, and MultilayerPerceptron for the authors' networks, "
     "with their learning rate and momentum, the fewest hidden units that their rule allows and the middle of their "
     "range of epochs. Weka starts from smaller weights and encodes inputs its own way. All our methods share one set "

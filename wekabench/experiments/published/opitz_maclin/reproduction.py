@@ -7,10 +7,16 @@ import pandas as pd
 from wekabench.experiments.curve.tables import curve_table
 from wekabench.experiments.noise.tables import fold_errors, noise_table
 from wekabench.experiments.published.opitz_maclin.conclusions import FAILS, HOLDS, conclusions
+from wekabench.experiments.published.opitz_maclin.design import MEMBERS
 from wekabench.experiments.published.opitz_maclin.tables import compare, design_of, gaps, of_the_table, scaling_table
 from wekabench.experiments.published.study import Reproduction, Run
 from wekabench.report.page import Section
 from wekabench.study.records import Manifest
+
+_KEY = (
+    f"Stan is one classifier. The ensembles have {MEMBERS} members: Simp is networks that differ only by seed "
+    "(RandomCommittee), Bag is Bagging, Arc is arc-x4 and Ada is Ada-Boosting, the last two by resampling."
+)
 
 
 def opitz_maclin(run: Run) -> Reproduction:
@@ -29,6 +35,7 @@ def opitz_maclin(run: Run) -> Reproduction:
         title="Opitz and Maclin (1999): Popular Ensemble Methods",
         headline=_headline(table, tables["conclusions"], manifest),
         summary=_summary(table),
+        key=_KEY,
         tables=tables | {"curve": tables["curve"].drop(columns="training")},
         sections=partial(_sections, run, table, tables),
     )

@@ -6,10 +6,11 @@ import pandas as pd
 
 from wekabench.analysis.study_tables import StudyTables
 from wekabench.analysis.tests import BETTER, WORSE
+from wekabench.experiments.listing import Column, Listing
 from wekabench.experiments.published.slides.reproduction import CREDIT, METRICS
 from wekabench.experiments.published.study import Reproduction, Run, study_fields
 from wekabench.measures.names import NONE
-from wekabench.report.page import Block, Chart, HtmlTable, Section
+from wekabench.report.page import Block, Chart, Section
 
 CONCLUSIONS = {
     "NaiveBayes": "Bagging does little; boosting helps on several datasets.",
@@ -101,14 +102,17 @@ def _sections(table: pd.DataFrame, changes: pd.DataFrame, names: list[str]) -> l
 
 def _conclusion(classifier: str, table: pd.DataFrame, changes: pd.DataFrame) -> Section:
     rows = table[table["classifier"] == classifier]
-    shown = rows.loc[:, [*_COUNTS, "mean_change", "worst", "best", "p_holm", "verdict"]]
-    shown.insert(0, "comparison", _pairs(rows))
-    shown.insert(0, "score", rows["metric"].map(METRICS))
-    shown = shown.rename(columns={"mean_change": "mean", "p_holm": "p (Holm)"})
-    blocks: list[Block] = [
-        f"The slides conclude: {CONCLUSIONS[classifier]}",
-        HtmlTable(shown, formats={"p (Holm)": ".2g"} | dict.fromkeys(["mean", "worst", "best"], "+z.3f")),
-    ]
+    shown = rows.assign(score=rows["metric"].map(METRICS), comparison=_pairs(rows))
+    columns = {
+        **{name: Column(name.capitalize()) for name in ("score", "comparison")},
+        **{name: Column(name.capitalize(), ".0f") for name in _COUNTS},
+        "mean_change": Column("Mean change", "+z.3f"),
+        "worst": Column("Worst dataset", "+z.3f"),
+        "best": Column("Best dataset", "+z.3f"),
+        "p_holm": Column("Holm's p", ".2g"),
+        "verdict": Column("Verdict"),
+    }
+    blocks: list[Block] = [f"The slides conclude: {CONCLUSIONS[classifier]}", *Listing(shown, columns).blocks()]
     named = changes[(changes["classifier"] == classifier) & (changes["dataset"] == _SINGLED_OUT.get(classifier))]
     blocks += [
         f"On {row.dataset}, {row.ensemble} changes TPR by {row.tpr_macro:+.3f} and ROC area by {row.auc_macro:+.3f}."
