@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from importlib.metadata import version
+from importlib import metadata
 from typing import Any
 
 from wekabench.data.dataset import TASKS, Dataset, Task
@@ -33,6 +33,9 @@ from wekabench.weka.requirements import file_checksums
 from wekabench.weka.settings import java_version, weka_identity
 from wekabench.weka.specs import as_spec
 from wekabench.weka.threads import interruptible
+
+#: Each look-up parses a package's whole description.
+version = cache(metadata.version)
 
 
 @dataclass(frozen=True, eq=False)
