@@ -125,3 +125,30 @@ def test_a_study_file_names_the_pairs(tmp_path):
     path = tmp_path / "pairs.toml"
     path.write_text('datasets = [{bundled = "iris"}]\nclassifiers = ["OneR"]\nensembles = ["Bagging"]\nfolds = 2')
     assert wb.crosscheck(path, explain=False).summary["classifier"].tolist() == ["OneR", "Bagging -W OneR"]
+
+
+def test_the_steps_lead_from_scikit_learns_tree_to_full_agreement():
+    labor = wb.read(wb.bundled("labor"))
+    moved = labor[["class", *labor.columns[:-1]]]
+    specs = ["J48", "RandomForest -I 3", "RandomTree", "REPTree", "DecisionStump"]
+    found = wb.crosscheck(moved, target="class", classifiers=specs, folds=3)
+    assert found.summary["probability_gap"].max() < 1e-9
+    for _, steps in found.mean_causes.groupby("classifier"):
+        assert steps["agreement"].notna().all() and steps["agreement"].iloc[0] < steps["agreement"].iloc[-1] == 1
+        assert steps["definition"].str.endswith(".").all() and steps["definition"].is_unique
+
+
+@pytest.mark.slow
+def test_the_steps_of_an_ensemble_lead_to_full_agreement_too():
+    ensembles = ["Bagging -I 2", "AdaBoostM1 -I 2"]
+    found = wb.crosscheck(wb.bundled("labor"), classifiers=["J48", "RandomTree"], ensembles=ensembles, folds=2)
+    assert found.causes["agreement"].notna().all()
+    assert found.causes.groupby("classifier")["agreement"].last().tolist() == [1] * 6
+
+
+def test_a_single_split_compares_only_its_test_rows():
+    glass = wb.read(wb.bundled("glass"))
+    found = wb.crosscheck(glass, classifiers="NaiveBayes", estimator=GaussianNB(), split=66)
+    assert found.summary["predictions"].tolist() == [73] and found.causes["gain"].iloc[1] == 0
+    rows = found.differences
+    assert len(rows) and rows["actual"].tolist() == glass.iloc[rows["row"], -1].tolist()

@@ -10,6 +10,7 @@ import pandas as pd
 
 from wekabench.analysis.significance import CorrectedT, differences
 from wekabench.analysis.tables import repeat_scores, score_of
+from wekabench.data.frames import STRINGS
 from wekabench.data.table import Floats, Rows
 from wekabench.study.stored import StoredCell, StoredStudy
 
@@ -31,10 +32,14 @@ class _Answers:
     evidence: StoredCell
 
     @cached_property
-    def _order(self) -> Rows:
-        rows = self.evidence.dataset.rows
+    def _places(self) -> Rows:
+        """Each prediction's repeat and row, as they are stored."""
         repeats = enumerate(self.evidence.repeats)
-        return np.argsort(np.concatenate([fold.test.rows + n * rows for n, folds in repeats for fold in folds]))
+        return np.hstack([np.stack(np.broadcast_arrays(n, f.test.rows)) for n, folds in repeats for f in folds])
+
+    @cached_property
+    def _order(self) -> Rows:
+        return np.lexsort(self._places[::-1])
 
     def _joined(self, name: str) -> Floats:
         return np.asarray(np.concatenate([getattr(fold.test, name) for fold in self.evidence.folds])[self._order])
@@ -67,12 +72,12 @@ class _Answers:
 
     def differing(self, weka: "_Answers") -> pd.DataFrame:
         where = np.flatnonzero(self.classes != weka.classes)
-        repeat, row = np.divmod(where, self.evidence.dataset.rows)
+        repeat, row = self._places[:, self._order[where]]
         labels = pd.Index(self.evidence.dataset.labels)
         found: dict[str, Any] = {"repeat": repeat + 1, "row": row}
         actual = np.nan_to_num(weka._joined("actual"), nan=-1)
         for name, codes in (("actual", actual), ("weka", weka.classes), ("port", self.classes)):
-            found[name] = pd.Categorical.from_codes(codes[where].astype(np.intp), labels).astype("str")
+            found[name] = pd.Categorical.from_codes(codes[where].astype(np.intp), labels).astype(STRINGS)
         for name, side in (("weka_probability", weka), ("port_probability", self)):
             found[name] = side.probabilities[where].max(axis=1)
         return pd.DataFrame(found)
@@ -105,7 +110,7 @@ def agreement_tables(evidence: StoredStudy, pairs: Sequence["Pair"]) -> tuple[pd
 
 def _summary(weka: _Answers, port: _Answers, second_seed: _Answers | None) -> dict[str, Any]:
     gaps = differences(port.fold_accuracies, weka.fold_accuracies)
-    low, high = CorrectedT.of(gaps[None], np.array([1 / (len(weka.evidence.repeats[0]) - 1)])).interval(ALPHA)
+    low, high = CorrectedT.of(gaps[None], np.array([weka.evidence.dataset.design.test_to_training])).interval(ALPHA)
     seeds = {} if second_seed is None else second_seed.against(weka)
     return {
         "status": "ok",

@@ -12,7 +12,7 @@ from wekabench.data.table import Table
 from wekabench.errors import UsageError
 from wekabench.experiments.crosscheck.steps import DISTANT, FOLDS, Step, steps_to
 from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
-from wekabench.resampling.folds import Fold
+from wekabench.resampling.folds import CrossValidation, Fold
 from wekabench.resampling.own import GivenFolds
 from wekabench.spec import Spec, shorten
 from wekabench.study.definition import Study
@@ -97,8 +97,9 @@ class PairPlan(Plan):
                 places = [(dataset, name) for name in pair.step_cells]
                 for number, (place, step) in enumerate(zip(places, pair.steps, strict=True)):
                     work = cells[place]
-                    if number == 0:
-                        folding = _scikit_folds(work.table, self.study.folds, work.resampling.repeats)
+                    # Splits that the user gave are the same in both libraries.
+                    if number == 0 and isinstance(work.resampling, CrossValidation):
+                        folding = _scikit_folds(work.table, work.resampling.folds, work.resampling.repeats)
                         key = checksum(work.cell.key, folding.identity)
                         cells[place] = replace(work, resampling=folding, cell=replace(work.cell, key=key))
                     elif not (self.study.filters or _has(work.table, step.concerns)):
