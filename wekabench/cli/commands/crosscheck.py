@@ -83,7 +83,8 @@ def _print(found: "Crosscheck") -> None:
             "agree (%)": _percent(rows["agreement"]).where(done, rows["status"]),
             "differ": rows["differing"].astype("str").where(done, "-"),
             "probability gap": rows["probability_gap"].map("{:.2g}".format).where(done, "-"),
-            "accuracy gap (95% interval)": _percent(rows["accuracy_gap"], "+") + interval.where(rows["gap_low"].notna(), ""),
+            "accuracy gap (95% interval)": _percent(rows["accuracy_gap"], "+")
+            + interval.where(rows["gap_low"].notna(), ""),
         }
         if rows["seed_agreement"].notna().any():
             columns["seeds agree (%)"] = _percent(rows["seed_agreement"])

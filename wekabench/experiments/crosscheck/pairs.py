@@ -11,6 +11,8 @@ from sklearn.model_selection import KFold, StratifiedGroupKFold, StratifiedKFold
 from wekabench.data.table import Table
 from wekabench.errors import UsageError
 from wekabench.experiments.crosscheck.steps import DISTANT, FOLDS, Step, steps_to
+from wekabench.learners.ported import ported
+from wekabench.learners.scheme import Scheme
 from wekabench.ports.specs import check_ensemble, ensemble_around, port_for
 from wekabench.resampling.folds import CrossValidation, Fold
 from wekabench.resampling.own import GivenFolds
@@ -94,6 +96,8 @@ class PairPlan(Plan):
         cells = {(work.cell.dataset, work.cell.classifier): work for work in super().work}
         for dataset in dict.fromkeys(dataset for dataset, _ in cells):
             for pair in self._pairs:
+                if (place := (dataset, pair.cell("second seed"))) in cells:
+                    cells[place] = _by_port(cells[place])
                 places = [(dataset, name) for name in pair.step_cells]
                 for number, (place, step) in enumerate(zip(places, pair.steps, strict=True)):
                     work = cells[place]
@@ -107,6 +111,15 @@ class PairPlan(Plan):
                         before = cells[places[number - 1]]
                         cells[place] = replace(before, cell=replace(work.cell, key=before.cell.key))
         return list(cells.values())
+
+
+def _by_port(work: PlannedCell) -> PlannedCell:
+    """A second seed only shows what chance alone changes, so an exact port may fit it, which is much quicker."""
+    port = ported(work.learner.full) if isinstance(work.learner, Scheme) else None
+    if port is None or port.for_data(work.table) is not port:
+        return work
+    cell = replace(work.cell, key=checksum(work.cell.key, port.identity), engine=port.engine)
+    return replace(work, learner=port, cell=cell)
 
 
 def _has(table: Table, concern: str | None) -> bool:
