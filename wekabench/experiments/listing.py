@@ -1,6 +1,6 @@
 """A table for people: headings in words, values in their units, and what each heading means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
@@ -81,3 +81,8 @@ class Listing:
         names = len(list(takewhile(_NAMING.__contains__, self._shown))) or None
         notes = (Note(f"{column.heading}: {column.meaning}") for column in shown if column.meaning)
         return [HtmlTable(frame, self.caption, formats=formats, names=names), *notes]
+
+
+def blocks_of(listings: Iterable[Listing]) -> list["Block"]:
+    """Several tables, with each heading defined once. Tables differ by identity and notes by their text."""
+    return list(dict.fromkeys(block for listing in listings for block in listing.blocks()))

@@ -10,7 +10,7 @@ from wekabench.errors import UsageError
 from wekabench.experiments.curve.tables import curve_summary, curve_table, on_curve, require_score
 from wekabench.experiments.curve.words import curve_answer, curve_listings
 from wekabench.experiments.kind import Findings, Kind, Plot
-from wekabench.experiments.listing import Listing
+from wekabench.experiments.listing import Listing, blocks_of
 from wekabench.measures.names import NONE
 from wekabench.spec import Spec
 from wekabench.study.definition import EnsembleEntry, Study
@@ -90,7 +90,7 @@ class Curve(Kind):
         plot, rows = self.chart(found)
         key = "Solid lines are scores on the test rows, and the dotted line is the plain classifier's."
         key += " Dashed lines are scores on the rows that the ensemble learned from." * bool(rows["training"].count())
-        tables = (block for listing in self.listings(found) for block in listing.blocks())
+        tables = blocks_of(self.listings(found))
         return [Section("The curves", [*charts_of(plot, rows, "test"), key, *tables])]
 
 

@@ -8,7 +8,7 @@ from wekabench.errors import UsageError
 from wekabench.experiments.diagnose.tables import diagnosis_table, error_parts, pair_table
 from wekabench.experiments.diagnose.words import diagnosis_answer, member_listing, part_listings
 from wekabench.experiments.kind import Findings, Kind, Plot
-from wekabench.experiments.listing import Listing
+from wekabench.experiments.listing import Listing, blocks_of
 from wekabench.study.definition import Study
 from wekabench.study.plan import Plan
 from wekabench.study.records import Manifest
@@ -68,7 +68,7 @@ class Diagnose(Kind):
 
         *parts, members = self.listings(found)
         bars = charts_of(plot_bias_variance, error_parts(found.summary), "bias")
-        sections = [Section("Bias and variance", [*bars, *(block for one in parts for block in one.blocks())])]
+        sections = [Section("Bias and variance", [*bars, *blocks_of(parts)])]
         if len(members.rows):
             key = (
                 "Each point is a pair of members. Kappa is 1 if they always agree, and 0 if they agree only by chance. "

@@ -82,7 +82,7 @@ def _parts(measure: Measure, rows: pd.DataFrame) -> Listing:
 
 def member_listing(summary: pd.DataFrame) -> Listing:
     columns = cell_columns() | {
-        "members": Column("Members", ".4g"),
+        "members": Column("Members", ",.6g", "the mean number built in a fold."),
         "member_error": _percent("Member error", meaning="the mean test error of one member."),
         "disagreement": _percent("Disagreement", meaning="the share of test rows on which two members differ."),
         "vote_error": _percent(
@@ -98,4 +98,6 @@ def member_listing(summary: pd.DataFrame) -> Listing:
         ),
         "distinct_rows": _percent("Rows in a bag", meaning="the expected share of the training rows in one bag."),
     }
-    return Listing(summary.dropna(subset="members"), columns, "The members, with errors and shares in %")
+    return Listing(
+        summary.dropna(subset="members").round({"members": 1}), columns, "The members, with errors and shares in %"
+    )

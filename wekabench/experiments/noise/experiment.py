@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from wekabench.experiments.kind import Findings, Kind, Plot
-from wekabench.experiments.listing import Listing
+from wekabench.experiments.listing import Listing, blocks_of
 from wekabench.experiments.means import MEAN, overall
 from wekabench.experiments.noise.tables import noise_summary, noise_table
 from wekabench.experiments.noise.words import noise_answer, noise_listings
@@ -57,9 +57,9 @@ class Noise(Kind):
             "X% noise gives a training value an X% chance of becoming another; test rows are never changed. An "
             "ensemble's gain is the plain classifier's error minus its own at the same level, so below zero it does "
             "harm.",
-            *(block for listing in self.listings(found) for block in listing.blocks()),
+            *blocks_of(self.listings(found)),
         ]
         if (found.table["dataset"] == MEAN).any():
             each = noise_listings(found.table[found.table["dataset"] != MEAN])
-            blocks.append(Section("Each dataset", [block for one in each for block in one.blocks()], folded=True))
+            blocks.append(Section("Each dataset", blocks_of(each), folded=True))
         return [Section("Error and gain at each level", blocks)]

@@ -26,6 +26,7 @@ def diabetes_curve(run: Run) -> Reproduction:
         comparison=table,
         headline=f"{(table['status'] == 'match').sum()} of {len(table)} published values match.",
         summary=table,
+        key="The published and reproduced values are accuracies in percent.",
         mismatches=int((table["status"] == "differs").sum()),
         sections=partial(_sections, table),
     )

@@ -112,9 +112,10 @@ class Reproduction:
             ]
         if len(failures := self.run.failures):
             gaps.append(HtmlTable(failures.rename(columns=str.capitalize), "Cells that did not finish"))
+        glance = self.summary.rename(columns=lambda name: name[:1].upper() + name[1:])
         sections = [
             Section("Result", [self.headline], highlighted=True),
-            Section("At a glance", [HtmlTable(self.summary, digits=4), *[Note(self.key)] * bool(self.key)]),
+            Section("At a glance", [HtmlTable(glance, digits=4), *[Note(self.key)] * bool(self.key)]),
             *([Section("What is missing", gaps)] if gaps else []),
             *self.sections(),
             Section("Run it again", [Code(manifest.command)]),

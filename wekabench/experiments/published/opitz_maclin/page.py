@@ -7,7 +7,7 @@ import pandas as pd
 from wekabench.experiments.curve.chart import plot_curves
 from wekabench.experiments.curve.tables import curve_summary
 from wekabench.experiments.curve.words import curve_listings
-from wekabench.experiments.listing import Column, Listing
+from wekabench.experiments.listing import Column, Listing, blocks_of
 from wekabench.experiments.means import overall
 from wekabench.experiments.noise.chart import plot_noise
 from wekabench.experiments.noise.words import noise_listings
@@ -99,7 +99,7 @@ def _curves(curve: pd.DataFrame) -> list[Block]:
     return [
         "Each curve is the mean over the datasets that its classifier ran on. We have no figures for the paper's.",
         *charts_of(plot_curves, means, "test"),
-        *(block for one in curve_listings(curve_summary(means).drop(columns="overfits")) for block in one.blocks()),
+        *blocks_of(curve_listings(curve_summary(means).drop(columns="overfits"))),
     ]
 
 
@@ -110,7 +110,7 @@ def _noise(noise: pd.DataFrame) -> list[Block]:
         "X% noise gives each training value, the class included, an X% chance of becoming another. A gain is one "
         "network's error minus the ensemble's at the same level. We have no figures for the paper's experiment.",
         *charts_of(plot_noise, noise, "reduction"),
-        *(block for listing in noise_listings(overall(noise)) for block in listing.blocks()),
+        *blocks_of(noise_listings(overall(noise))),
     ]
 
 
