@@ -95,3 +95,23 @@ def test_a_study_of_ports_needs_neither_java_nor_scikit_learn():
         "assert 'sklearn' not in sys.modules and not ('jpype' in sys.modules and sys.modules['jpype'].isJVMStarted())"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+@pytest.mark.slow
+def test_after_warming_up_nothing_is_compiled():
+    code = """
+import numba, wekabench as wb
+from wekabench.learners.ported import warm_up
+from wekabench.learners.registry import learner_for
+from wekabench.data.frame_tables import encode
+from wekabench.ports import port_for
+table = encode(wb.read(wb.bundled("labor")), "class")
+specs = ["NaiveBayes", "J48", "RandomForest -I 2", "Bagging -I 2", "AdaBoostM1 -Q", "OneR"]
+learners = [learner_for(spec, engine="ports") for spec in specs[:3]] + [learner_for(port_for(s)) for s in specs[3:]]
+for learner in learners:
+    warm_up(learner)
+    with numba.core.event.install_recorder("numba:compiler_lock") as seen:
+        learner.fit(table).predict(table)
+    assert not seen.buffer, learner.spec
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

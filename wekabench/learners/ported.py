@@ -74,6 +74,23 @@ def _in_full(spec: Spec) -> Spec:
     return full.with_base(_in_full(inner or Spec(base.name))) if base else full
 
 
+def warm_up(learner: Learner) -> None:
+    """Compile the ports that a learner uses, if any, so that this counts against no fit's time or time limit."""
+    names: set[str] = set()
+    for part in learner.parts():
+        if isinstance(part, Ported):
+            names |= part._names
+        elif part.ENGINE == "scikit-learn":
+            from wekabench.ports import base, ensembles, introspection
+
+            found = introspection.parts(getattr(part, "estimator", None))
+            names |= {type(one).__name__ for one in found if isinstance(one, base.ExactPort | ensembles.Ensemble)}
+    for name in names:
+        from wekabench.ports.exact import schemes
+
+        schemes.warm_up(name)
+
+
 def _changed(spec: Spec) -> Learner:
     return ported(spec) or Scheme.of(spec)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from wekabench.data.table import Floats, Rows
+from wekabench.data.table import Attribute, Floats, Header, Rows
 from wekabench.errors import DataError
 from wekabench.ports.exact import trees
 from wekabench.ports.exact.answers import predict
@@ -29,6 +29,17 @@ def fit(recipe: Recipe, sample: Sample) -> Predictor:
     if "random_state" in parameters:
         parameters["random_state"] = java_int(parameters["random_state"])
     return _SCHEMES[recipe.name](sample, *[recipe.base] * (recipe.base is not None), **parameters)
+
+
+@cache
+def warm_up(name: str) -> None:
+    """Compile, or load, all that a scheme runs, by fitting it on a few rows."""
+    header = Header((Attribute("x", "numeric"), Attribute("y", "nominal", ("a", "b"))), 1)
+    values = np.array([[0, 0], [1, 0], [np.nan, 0], [2, 1], [3, 1], [np.nan, 1]])
+    if name in _SCHEMES.keys() - {"Bagging", "AdaBoostM1"}:
+        predict(fit(Recipe(name), Sample.of(values, header, np.ones(6))), values)
+    else:  # An ensemble's own work is to draw rows.
+        next(bags(np.ones(6), 1, 100, 1))
 
 
 def _naive_bayes(sample: Sample) -> Bayes:
