@@ -30,7 +30,8 @@ def brief(scores: Sequence[Tests], noun: str = "dataset") -> str:
         sentences += [best_change(main) * quiet, ranked(main)]
     else:
         sentences = [
-            f"On {counted(datasets, noun)}, {_tally(main)}" if _tally(main) else undecided(main),
+            f"On {counted(datasets, noun)}, {tally}" if (tally := _tally(main)) else "",
+            undecided(main),
             f"A verdict on data in general needs scores on at least {main.datasets_needed} datasets.",
             best_score(main),
         ]

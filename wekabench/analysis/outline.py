@@ -17,7 +17,7 @@ def title_of(manifest: Manifest, experiment: str = "") -> str:
     if experiment or not schemes:
         several = len({cell.classifier for cell in manifest.cells}) > 1
         return experiment or ("A comparison of classifiers" if several else manifest.cells[0].classifier)
-    if {"Bagging", "AdaBoostM1"} <= set(schemes) <= {"Bagging", "AdaBoostM1", "AdditiveRegression"}:
+    if {"Bagging"} < set(schemes) <= {"Bagging", "AdaBoostM1", "AdditiveRegression"}:
         return _UNNAMED
     return f"The effect of {listed(schemes, most=3)}"
 

@@ -53,7 +53,8 @@ class StudyTables:
 
         ``selected`` lists the columns that a selection inside the fold kept.
 
-        >>> results.chosen.groupby("dataset")["K"].value_counts()
+        >>> tuned = wekabench.Tuned("IBk", {"K": [1, 5]})
+        >>> wekabench.run(wekabench.bundled("iris"), classifiers=[tuned], ensembles="none").chosen["K"].mode()
         """
         return chosen_table(self.evidence.cells())
 

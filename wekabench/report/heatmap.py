@@ -25,7 +25,7 @@ def full_colour(comparison: Tests) -> float:
 
 
 def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Iterator[Block]:
-    """A table for each ensemble, or in a long sweep for each classifier. The baselines' own scores have theirs."""
+    """A table for each ensemble, or for each classifier if those are fewer. The baselines' scores stand apart."""
     measure, reach = comparison.measure, full_colour(comparison)
     facts = scores[[*CELL, "status"]].assign(number=range(len(scores)), single=one_member(scores))
     cells = comparison.cells.merge(facts, on=CELL).merge(comparison.by_dataset, on=CELL, how="left")
@@ -44,7 +44,7 @@ def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Iterator[Block]:
         }
 
     def tables(some: pd.DataFrame, what: str) -> Iterator[dict[str, Any]]:
-        by_ensemble = some["ensemble"].nunique() <= max(some["classifier"].nunique(), 4)
+        by_ensemble = some["ensemble"].nunique() <= some["classifier"].nunique()
         split, across = ("ensemble", "classifier") if by_ensemble else ("classifier", "ensemble")
         grids: dict[str, dict[tuple[str, str], dict[str, Any]]] = {}
         for cell in some.itertuples():

@@ -55,7 +55,7 @@
       return table("Commonest mistakes", ["Actual → predicted", "Rows"], rows);
     }
     const found = new Map(places.map((at, n) => [at, counts[n]]));
-    const numbered = labels.join("").length > 36;
+    const numbered = labels.join("").length > (innerWidth < 640 ? 20 : 36);
     const rows = labels.map((label, row) => [
       html("th", { scope: "row" }, numbered ? `${row + 1}. ${label}` : label),
       labels.map((_, column) => {

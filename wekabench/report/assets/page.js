@@ -30,7 +30,7 @@
   for (const table of document.querySelectorAll("table[data-names]")) {
     for (const row of table.rows) {
       const others = Array.from(row.cells).slice(1, table.dataset.names);
-      row.cells[0].dataset.more = others.map((cell) => cell.textContent).join(" · ");
+      row.cells[0].dataset.more = others.map((cell) => cell.textContent).join(" · ").replaceAll("(", "\u200b(");
       for (const cell of others) cell.classList.add("spare");
     }
   }
