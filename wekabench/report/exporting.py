@@ -40,7 +40,7 @@ def _table(results: StudyTables, name: str, comparison: Callable[[], Comparison]
     if name not in _TABLES:
         raise UsageError(f"There is no table named {name!r}; {suggest(name, _TABLES)}")
     table: pd.DataFrame = getattr(results if name in _OWN_TABLES else comparison(), name)
-    if name == "chosen":  # A sheet's cell holds no list, and text is safe beside numbers.
+    if name == "chosen":  # A sheet's cell holds no list.
         table = table.map(lambda value: "; ".join(map(str, value)) if isinstance(value, list | tuple) else value)
     return table
 

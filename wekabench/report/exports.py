@@ -43,6 +43,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
                 for place, value in enumerate(values):
                     if isinstance(value, str):
                         write_text_cell(sheet, row, place, value)
+                    elif isinstance(value, bool | np.bool_):
+                        sheet.write_boolean(row, place, value)
                     elif pd.notna(value) and np.isfinite(value):
                         sheet.write_number(row, place, value)
     path.write_bytes(content.getvalue())
