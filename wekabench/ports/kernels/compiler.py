@@ -19,13 +19,18 @@ LANES = 16
 
 # Without Numba's runtime there is no counting of references, which would cost more than a small node does.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+_FOLDER = Path(__file__).parent
+#: All that the machine code depends on.
+_SOURCES = zlib.crc32(
+    b"".join(path.read_bytes() for path in sorted(_FOLDER.glob("*.py")))
+    + repr((numba.__version__, numba.config.BOUNDSCHECK)).encode()
+)
 
 
 def kernel(function: F) -> F:
     """A function that Python calls. It releases the GIL, and its machine code is kept on disk."""
     # Numba names the cached code after the function, and would not notice a change in a file that it calls.
-    function.__qualname__ += f"_{_SOURCES:x}{'_checked' * bool(numba.config.BOUNDSCHECK)}"
+    function.__qualname__ += f"_{_SOURCES:x}"
     try:
         return cast(F, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
