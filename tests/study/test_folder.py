@@ -12,7 +12,10 @@ import pytest
 
 import wekabench as wb
 from tests.support import ARFF, ROOT
-from wekabench.study import locking
+from wekabench.study import fold, locking
+from wekabench.study.arguments import make_plan
+from wekabench.study.folder import completed
+from wekabench.study.options import StudyOptions
 
 STUDY = {"data": ARFF / "iris.arff", "classifiers": "OneR", "ensembles": "none", "folds": 2}
 HOLDER = """
@@ -68,3 +71,11 @@ def test_no_stale_export_stays_but_an_edited_one_does(tmp_path, capsys):
 
 def test_the_manuals_slurm_script_gives_each_worker_its_cores():
     assert 'srun --cpus-per-task="$SLURM_CPUS_PER_TASK"' in (ROOT / "docs" / "cluster.md").read_text("utf-8")
+
+
+def test_other_work_is_done_once_while_long_folds_run(tmp_path, monkeypatch):
+    calls, called, run_fold = [], threading.Event(), fold.run_fold
+    monkeypatch.setattr(fold, "run_fold", lambda *arguments: called.wait(30) and run_fold(*arguments))
+    options = StudyOptions(classifiers="OneR", ensembles="none")
+    with completed(make_plan(STUDY["data"], options), tmp_path, options, lambda: calls.append(called.set())) as study:
+        assert (len(calls), next(study.cells()).status) == (1, "ok")

@@ -1,6 +1,6 @@
 """Bringing an output folder up to date with a plan."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -25,10 +25,13 @@ from wekabench.weka.diagnosis import arithmetic
 
 
 @contextmanager
-def completed(plan: Plan, out: Path, options: StudyOptions) -> Iterator[StoredStudy]:
+def completed(
+    plan: Plan, out: Path, options: StudyOptions, meanwhile: Callable[[], None] | None = None
+) -> Iterator[StoredStudy]:
     """Run what the folder lacks, then yield the evidence while still holding the folder.
 
-    A second run on the same folder waits here, and then finds that much done.
+    A second run on the same folder waits here, and then finds that much done. ``meanwhile`` may be called while
+    long folds are fitted, to get ready for what comes after them.
     """
     _apply_heap(plan)
     if out.exists() and not out.is_dir():
@@ -41,7 +44,7 @@ def completed(plan: Plan, out: Path, options: StudyOptions) -> Iterator[StoredSt
         with open_store(out, create=True) as store:
             store.claim(OUTPUTS)
             if not _is_done(plan, store, options.retry_failed):
-                _run(plan, store, options)
+                _run(plan, store, options, meanwhile)
             if removed := store.remove_stale():
                 say(f"Removed what was written from earlier results in {out}: {', '.join(removed)}.")
         yield StoredStudy.load(out)
@@ -61,7 +64,7 @@ def _is_done(plan: Plan, store: Store, retry: bool) -> bool:
     return not any(missing_folds(store, plan.study, one.key, folds[one.dataset], retry=retry) for one in stored.cells)
 
 
-def _run(plan: Plan, store: Store, options: StudyOptions) -> None:
+def _run(plan: Plan, store: Store, options: StudyOptions, meanwhile: Callable[[], None] | None) -> None:
     manifest, before = plan.manifest, store.manifest()
     if any(uses_java(one.learner) for one in plan.work):
         manifest = replace(manifest, versions={**manifest.versions, "arithmetic": arithmetic()})
@@ -73,7 +76,7 @@ def _run(plan: Plan, store: Store, options: StudyOptions) -> None:
     runner = Runner(plan.study, plan.work, store, retry=options.retry_failed)
     if count := runner.count():
         with _pool(plan, options) as pool, progress_bar("Fitting folds", count, show=options.progress) as advance:
-            runner.run(pool, advance)
+            runner.run(pool, advance, meanwhile)
 
 
 def _same_cells(plan: Plan, before: Manifest) -> bool:

@@ -62,6 +62,7 @@ class _Job:
 class Runner:
     def __init__(self, study: Study, work: Sequence[PlannedCell], store: Store, *, retry: bool = False) -> None:
         self._study, self._store = study, store
+        self._meanwhile: Callable[[], None] | None = None
         families: dict[object, _Family] = {}
         cells = {one.cell.key: one for one in work}.values()
         for one in sorted(cells, key=lambda one: (-math.prod(one.table.values.shape), -(one.learner.size or 0))):
@@ -79,7 +80,9 @@ class Runner:
         """The number of fits to come, if none fails."""
         return sum(len(family.places) for family in self._families)
 
-    def run(self, pool: Pool, advance: Callable[[float], None]) -> None:
+    def run(self, pool: Pool, advance: Callable[[float], None], meanwhile: Callable[[], None] | None = None) -> None:
+        """``meanwhile`` is called at most once, when only long folds are running and this thread has nothing to do."""
+        self._meanwhile = meanwhile
         while waiting := [family for family in self._families if family.places]:
             for family in waiting:
                 family.halted = False
@@ -105,7 +108,11 @@ class Runner:
                 running[pool.submit(job.cells[0].table, self._fit(job))] = job
             if not running:
                 return
-            for future in wait(running, COMMIT_SECONDS, FIRST_COMPLETED).done:
+            done = wait(running, COMMIT_SECONDS, FIRST_COMPLETED).done
+            if not done and self._meanwhile:
+                self._meanwhile()
+                self._meanwhile = None
+            for future in done:
                 self._record(running.pop(future), future.result(), pool, alone)
                 advance(1)
             running = {f: job for f, job in running.items() if not (job.family.halted and f.cancel())}
