@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from wekabench.api.results import Results
+from wekabench.report.warm import warm_up
 from wekabench.study.arguments import make_plan
 from wekabench.study.folder import completed, preview
 from wekabench.study.options import StudyOptions, takes_study_options
@@ -63,7 +64,7 @@ def run_plan(plan: Plan, options: StudyOptions) -> Results:
     if out is None:
         # Tied to the plan until there are results to tie it to, so that a failed run leaves nothing behind.
         cleanup = weakref.finalize(plan, shutil.rmtree, folder, ignore_errors=True)
-    with completed(plan, folder, options) as evidence:
+    with completed(plan, folder, options, None if out is None else warm_up) as evidence:
         results = Results(evidence)
         if out is None:
             cleanup.detach()
