@@ -133,3 +133,10 @@ def test_choices_are_listed_exported_and_counted(tmp_path):
     assert f"<td>K<td>{counts.idxmax()}<td class=n>{counts.max() / 5:.0%}" in page_of(results)
     lines = results.export(tmp_path / "k.csv", table="chosen").read_text(encoding="utf-8").splitlines()
     assert [int(line.rpartition(",")[2]) for line in lines[1:]] == results.chosen["K"].tolist()
+
+
+def test_a_whole_choice_stays_whole_beside_cells_that_chose_something_else(tmp_path):
+    classifiers = [wb.Tuned("OneR", {"B": [2]}, folds=2), wb.Tuned("J48", {"C": [0.5]}, folds=2)]
+    results = wb.run(ARFF / "iris.arff", classifiers=classifiers, ensembles="none", folds=2)
+    lines = results.export(tmp_path / "k.csv", table="chosen").read_text(encoding="utf-8").splitlines()
+    assert [line.split(",")[-2:] for line in lines[::2]] == [["B", "C"], ["2", ""], ["", "0.5"]]

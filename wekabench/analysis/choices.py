@@ -23,7 +23,10 @@ def chosen_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         for number, fold in enumerate(folds, 1)
         if fold.chosen
     ]
-    return pd.DataFrame(rows) if rows else pd.DataFrame(columns=CELL + FOLD)
+    table = pd.DataFrame(rows) if rows else pd.DataFrame(columns=CELL + FOLD)
+    # Cells that lack an option would otherwise turn its whole numbers into floats.
+    gappy = table.columns[table.isna().any()]
+    return table.astype({name: "Int64" for name in gappy if all(type(row.get(name, 0)) is int for row in rows)})
 
 
 def stability(cells: Iterable[StoredCell]) -> pd.DataFrame:
