@@ -125,8 +125,23 @@ def test_noise_compares_at_the_same_level():
     )
     assert found.summary["30%"][0] > found.summary["0%"][0]
     assert f"to {found.summary['30%'][0]:.1%} with 30% noise" in found.answer
-    significant = found.results.compare().by_dataset["p"].iloc[-1] < 0.05
-    assert found.answer.endswith("which is significant." if significant else "which may be chance.")
+    assert found.answer.endswith("with it.")  # Two folds allow no test.
+
+
+def test_the_answer_on_noise_agrees_with_the_t_test():
+    found = noise(ARFF / "vote.arff", ensembles=["Bagging -I 3", "AdaBoostM1"], noise=[30], folds=5)
+    tests = found.results.compare().by_dataset
+    assert list(tests["p"].iloc[-2:] < 0.05) == [False, True]
+    assert re.findall("which (.*?)\\.", found.answer) == ["may be chance", "is significant"]
+
+
+def test_the_rare_class_is_that_of_the_training_rows():
+    labor = wb.read(LABOR)
+    test = labor.groupby("class", observed=True).head(20).iloc[3:]
+    assert test["class"].value_counts().idxmin() == "good"
+    found = balance(labor, test=test, ensembles="Resample")
+    assert set(found.summary["rarest"]) == {"bad"}
+    assert found.answer.startswith("The rarest class in training is 'bad'.")
 
 
 def test_keys_cover_noise_and_costs_only_where_they_decide():
@@ -231,7 +246,7 @@ def test_balance_and_an_ordinary_study():
 
 def test_balance_speaks_of_the_rare_class(tmp_path):
     found = balance(ARFF / "diabetes.arff", ensembles=["SpreadSubsample", "Resample"], out=tmp_path)
-    assert "The rarest class is 'tested_positive', with 34.9% of the test rows." in found.answer
+    assert "The rarest class is 'tested_positive', with 34.9% of the rows." in found.answer
     assert "finds 59.7%" in found.answer
     assert "SpreadSubsample finds the most, 72.8%: a gain of 13.1 points, which is significant." in found.answer
     assert not re.findall(r".{0,40}(?<!--)ensemble.{0,40}", text_of(tmp_path / "report.html"), flags=re.IGNORECASE)

@@ -57,6 +57,7 @@ def significant_signs(
     ``cells`` are those two on each dataset. It is 0 for no significance, and a design that allows no test has no entry.
     """
     from wekabench.analysis.significance import CorrectedT, differences
+    from wekabench.analysis.tests import FEWEST_FOLDS
 
     values = {(one.cell.dataset, one.cell.ensemble != NONE): np.array(by_fold(one)) for one in stored.cells(cells)}
     signs = {}
@@ -64,7 +65,8 @@ def significant_signs(
         own, plain = (values.get((info.name, side), np.empty(0)) for side in (True, False))
         if len(own) == len(plain) > 1 and not info.design.no_verdict:
             test = CorrectedT.of(differences(own, plain)[None], np.array(info.design.test_to_training))
-            signs[info.name] = float(np.sign(test.mean[0]) * (test.p[0] < _ALPHA))
+            if test.count[0] >= FEWEST_FOLDS:
+                signs[info.name] = float(np.sign(test.mean[0]) * (test.p[0] < _ALPHA))
     return signs
 
 

@@ -31,7 +31,9 @@ def balance_tables(evidence: StoredStudy) -> tuple[pd.DataFrame, pd.DataFrame]:
         classes += [(*names, label, size, *own) for label, size, own in zip(labels, sizes, rates, strict=True)]
         scores = [scores_of(one, found.dataset) for one in repeats]
         means = {name: sum(one.get(name, np.nan) for one in scores) / len(scores) for name in overall}
-        rarest = int(np.where(sizes > 0, sizes, np.inf).argmin())
+        # Separate test rows may have another mix of classes, and it is the training rows that a remedy evens out.
+        mix = sizes if found.dataset.design.tests_every_row else np.mean([f.test.prior for f in found.folds], axis=0)
+        rarest = int(np.where(sizes > 0, mix, np.inf).argmin())
         cells.append(
             {**found.cell.names, **means, "rarest": labels[rarest], **dict(zip(_BY_CLASS, rates[rarest], strict=True))}
         )

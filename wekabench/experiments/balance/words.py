@@ -23,17 +23,20 @@ def balance_answer(stored: StoredStudy, summary: pd.DataFrame, classes: pd.DataF
     table = table.round({"total_cost": 3})
     found = paragraphs(table, "recall", partial(_paragraph, stored, rarest))
     if len(rarest) == 1:
-        found.insert(0, _rarity(classes.drop_duplicates("class"), *rarest.values()))
+        found.insert(0, _rarity(stored, classes.drop_duplicates("class"), *rarest.values()))
     if table.dropna(subset="recall")["ensemble"].nunique() > 2:
         found.append("The best remedy was picked on the test rows, so its score flatters it.")
     return found
 
 
-def _rarity(classes: pd.DataFrame, label: str) -> str:
-    sizes = classes["instances"][classes["instances"] > 0]
+def _rarity(stored: StoredStudy, classes: pd.DataFrame, label: str) -> str:
+    sizes = classes[classes["instances"] > 0].set_index("class")["instances"]
+    share = f"{100 * sizes[label] / sizes.sum():.3g}%"
+    if not stored.manifest.dataset(classes["dataset"].iloc[0]).design.tests_every_row:
+        return f"The rarest class in training is '{label}'. It has {share} of the test rows."
     if sizes.min() == sizes.max():
         return f"No class is rarer than another, so there is little to remedy. These figures are for '{label}'."
-    return f"The rarest class is '{label}', with {100 * sizes.min() / sizes.sum():.3g}% of the test rows."
+    return f"The rarest class is '{label}', with {share} of the rows."
 
 
 def _paragraph(stored: StoredStudy, rarest: dict[str, str], rows: pd.DataFrame) -> str:
