@@ -108,3 +108,10 @@ def test_the_command_prints_and_draws_the_same(tmp_path):
     assert str(evaluated("J48", "iris")) in done.stdout, done.stderr
     assert len(list(tmp_path.glob("plots/*.png"))) == 4
     assert len(pd.read_csv(tmp_path / "t.csv")) == len(evaluated("J48", "iris").thresholds())
+
+
+def test_a_fitted_models_target_may_be_given_by_number():
+    model, path = evaluated("J48", "iris").fitted, ARFF / "iris.arff"
+    assert wb.evaluate(model, path, target=5).summary["accuracy"] == 0.98
+    with pytest.raises(wb.UsageError, match="predicts 'class', not 1"):
+        wb.evaluate(model, path, target=1)

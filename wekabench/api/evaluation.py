@@ -13,7 +13,7 @@ import pandas as pd
 from wekabench.analysis.tables import prediction_table
 from wekabench.api.scored import Scored
 from wekabench.api.training import TrainedModel
-from wekabench.data.dataset import Task, text_columns
+from wekabench.data.dataset import Task, column_name, text_columns
 from wekabench.data.frame_tables import decode, encode
 from wekabench.data.frames import DECLARED, kind_of
 from wekabench.data.matching import conform
@@ -242,9 +242,10 @@ def evaluate(
         given = ways | {"test": test, "filters": filters or None, "tune": tune, "group": group}
         for name in (name for name, value in given.items() if value is not None):
             raise UsageError(f"A fitted model is scored on all of the data as it is, so {name} does not apply.")
-        if target is not None and str(target) != classifier.target:
+        frame = as_frame(data, read)
+        if target is not None and classifier.target not in (str(target), column_name(frame, target, "target column")):
             raise UsageError(f"The model predicts {classifier.target!r}, not {target!r}.")
-        return _rescored(classifier, as_frame(data, read), costs)
+        return _rescored(classifier, frame, costs)
     test_frame = None if test is None else as_frame(test, read)
     testing = Testing(**ways, test=test_frame, preserve_order=preserve_order, order_by=order_by, seed=seed)
     roles = {"task": task, "group": group, "keep_identifiers": keep_identifiers}
