@@ -10,6 +10,7 @@ import wekabench as wb
 from tests.support import ARFF, wekabench
 from wekabench.errors import OutOfMemory
 from wekabench.learners.scheme import Scheme
+from wekabench.study import fold
 from wekabench.weka import threads
 from wekabench.weka.jvm import java
 from wekabench.weka.threads import interruptible
@@ -115,3 +116,10 @@ def test_the_time_limit_covers_filters():
     endless = "AddClassification -classification -W 'Bagging -I 3000 -W RandomForest'"
     results = wb.run(IRIS, classifiers="OneR", ensembles="none", folds=2, filters=endless, time_limit=0.3)
     assert results.scores["status"].item() == "timeout"
+
+
+def test_compiling_a_port_does_not_count_against_the_time_limit(monkeypatch):
+    warm_up, delays = fold.warm_up, [1.2]
+    monkeypatch.setattr(fold, "warm_up", lambda learner: (time.sleep(delays.pop() if delays else 0), warm_up(learner)))
+    results = wb.run(IRIS, classifiers="OneR", ensembles="none", folds=2, engine="ports", time_limit=1)
+    assert (results.scores["status"].item(), delays) == ("ok", [])

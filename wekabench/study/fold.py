@@ -10,6 +10,7 @@ import numpy as np
 from wekabench.data.table import Rows, Table
 from wekabench.errors import OutOfMemory, WekabenchError
 from wekabench.learners.base import Learner
+from wekabench.learners.ported import warm_up
 from wekabench.measures.predictions import Predictions, decide, prior_of
 from wekabench.resampling.folds import Fold
 from wekabench.study.isolation import in_process
@@ -67,8 +68,10 @@ def run_fold(table: Table, fit: Fit) -> list[FoldResult]:
 def attempt(table: Table, fit: Fit, stop: threading.Event | None = None) -> Outcome:
     """``run_fold`` under its time limit. A failure is returned, not raised."""
     try:
-        # A thread in scikit-learn cannot be stopped.
-        if fit.seconds is not None and any(part.ENGINE == "scikit-learn" for part in fit.learner.parts()):
+        engines = {part.ENGINE for part in fit.learner.parts()}
+        if engines & {"ports", "scikit-learn"}:
+            interruptible(lambda: warm_up(fit.learner), stop=stop)
+        if fit.seconds is not None and "scikit-learn" in engines:  # A thread in scikit-learn cannot be stopped.
             return in_process(run_fold, (table, fit), seconds=fit.seconds, stop=stop)
         with complaints.held():
             return interruptible(lambda: run_fold(table, fit), seconds=fit.seconds, stop=stop)
