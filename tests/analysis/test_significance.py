@@ -43,25 +43,6 @@ def test_friedman_with_ties_equals_scipys(methods):
     assert ours.friedman(stats.rankdata(scores, axis=1)) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
 
 
-def test_friedman_of_two_methods_is_wins_against_losses():
-    ranked = np.array([[1, 2]] * 7 + [[2, 1]] * 2 + [[1.5, 1.5]] * 3)
-    assert ours.friedman(ranked) == pytest.approx(tuple(stats.chisquare([7, 2])))
-
-
-@given(GAPS)
-def test_ranks_equal_scipys(values):
-    assert ours.ranks(values).tolist() == stats.rankdata(values).tolist()
-
-
-@pytest.mark.parametrize("count", [2, 3, 15, 400, 10_000])
-def test_the_studentized_range_equals_scipys(count):
-    widths = np.linspace(0, 12, 13)
-    expected = stats.studentized_range.sf(widths, count, np.inf)
-    np.testing.assert_allclose(ours.range_beyond(widths, count), expected, atol=1e-8)
-    for alpha in (0.001, 0.05, 0.5):
-        assert ours.critical_range(alpha, count) == pytest.approx(stats.studentized_range.isf(alpha, count, np.inf))
-
-
 def test_friedman_finds_nothing_where_all_tie():
     assert ours.friedman(np.full((6, 3), 2.0)) == (0, 1)
 

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.stats import studentized_range
 
-from wekabench.analysis.significance import critical_range, friedman, range_beyond, ranks
+from wekabench.analysis.significance import friedman, ranks
 
 FEWEST_DATASETS = 5
 
@@ -68,13 +69,17 @@ class Ranking:
     @cached_property
     def critical_difference(self) -> float:
         """How far apart two mean ranks must be to differ by Nemenyi's test."""
-        return critical_range(self.alpha, self.ranks.shape[1]) * self._error if self.tested else np.nan
+        return (
+            float(studentized_range.isf(self.alpha, self.ranks.shape[1], np.inf)) * self._error
+            if self.tested
+            else np.nan
+        )
 
     @cached_property
     def nemenyi(self) -> pd.DataFrame:
         """Nemenyi's p-value for each pair of methods."""
         means = self.mean_ranks.to_numpy()
-        rows = [range_beyond(np.abs(means - mean) / self._error, len(means)) for mean in means]
+        rows = studentized_range.sf(np.abs(means - means[:, None]) / self._error, len(means), np.inf)
         return pd.DataFrame(rows, self.mean_ranks.index, self.mean_ranks.index)
 
     @cached_property

@@ -1,12 +1,9 @@
-"""Significance tests on plain arrays, from SciPy's special functions.
-
-``scipy.stats`` takes half as long to import as all the rest of a report, so the tests compare with it instead.
-"""
+"""Significance tests on plain arrays: SciPy's, and what it lacks."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
 from wekabench.data.table import Floats
 
@@ -26,8 +23,7 @@ def differences(scores: Floats, baselines: Floats) -> Floats:
 def ranks(values: Floats) -> Floats:
     """Ranks from 1 for the smallest. Ties share their mean rank."""
     largest = np.abs(values).max(initial=0) or 1
-    _, places, counts = np.unique(np.round(values / largest, _DIGITS), return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[places])
+    return np.asarray(stats.rankdata(np.round(values / largest, _DIGITS)))
 
 
 @dataclass(frozen=True)
@@ -82,8 +78,10 @@ def wilcoxon(gaps: Floats) -> tuple[float, float]:
     gaps = gaps[gaps != 0]
     signed = (sizes := ranks(np.abs(gaps))) * np.sign(gaps)
     if len(gaps) > _EXACT_UP_TO:
-        return float(signed.sum()), float(2 * special.ndtr(-abs(signed.sum()) / np.linalg.norm(sizes)))
-    # The chance of each sum under random signs, with ties too: doubled ranks are whole.
+        return float(signed.sum()), float(stats.wilcoxon(signed, method="asymptotic").pvalue)
+    if len(gaps) and len(set(sizes)) == len(sizes):
+        return float(signed.sum()), float(stats.wilcoxon(signed, method="exact").pvalue)
+    # SciPy's exact test allows no ties. This is the chance of each sum under random signs; doubled ranks are whole.
     chances = np.ones(1)
     for doubled in (2 * sizes).astype(int):
         chances = np.convolve(chances, [0.5, *[0] * (doubled - 1), 0.5])
@@ -100,25 +98,11 @@ def holm(p: Floats) -> Floats:
 
 def friedman(ranked: Floats) -> tuple[float, float]:
     """The chi-squared statistic, corrected for ties, and its p-value. Datasets are rows and methods columns."""
-    methods = ranked.shape[1]
-    centred = ranked - (methods + 1) / 2
-    if not centred.any():
+    signs = np.sign(np.diff(ranked))
+    if not signs.any():
         return 0.0, 1.0
-    statistic = (methods - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
-    return float(statistic), float(special.chdtrc(methods - 1, statistic))
-
-
-def range_beyond(widths: Floats | float, count: int) -> Floats:
-    """The chance that ``count`` standard normal values span more than each width, as Nemenyi's test needs."""
-    top, step = np.linspace(-9, 9, 721, retstep=True)
-    within = (special.ndtr(top) - special.ndtr(top - np.asarray(widths)[..., None])) ** (count - 1)
-    return np.asarray(np.clip(1 - count * step * (within @ np.exp(-(top**2) / 2)) / np.sqrt(2 * np.pi), 0, 1))
-
-
-def critical_range(alpha: float, count: int) -> float:
-    """The width that is passed with the chance ``alpha``."""
-    low, high = 0.0, 20.0
-    while high - low > 1e-10:
-        middle = (low + high) / 2
-        low, high = (middle, high) if range_beyond(middle, count) > alpha else (low, middle)
-    return high
+    if ranked.shape[1] > 2:
+        found = stats.friedmanchisquare(*ranked.T)
+    else:  # SciPy wants three methods. For two, the test is one of wins against losses.
+        found = stats.chisquare([(signs > 0).sum(), (signs < 0).sum()])
+    return float(found.statistic), float(found.pvalue)

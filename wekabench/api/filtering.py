@@ -32,8 +32,8 @@ def apply_filters(data: Data, filters: Any, *, target: Target = None, fit_on: Da
     The index is kept unless a filter works on rows. If a filter moves the class from the last place, the frame
     remembers it as its default target.
 
-    >>> apply_filters(wekabench.bundled("labor"), ["ReplaceMissingValues", "Normalize"]).isna().any().any()
-    False
+    >>> apply_filters(wekabench.bundled("labor"), ["ReplaceMissingValues", "Normalize"]).dropna().shape
+    (57, 17)
     """
     training = data if fit_on is None else fit_on
     fitted, filtered = FrameFilters.fit(as_frame(training), filters, target_of(training, target))
