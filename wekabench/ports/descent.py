@@ -44,13 +44,15 @@ def minimise(objective: Objective, start: Floats, rounds: int) -> tuple[Floats, 
 
 def _round(objective: Objective, place: Floats) -> tuple[Floats, bool]:
     loss, gradient = objective(place)
-    longest, direction = 100 * max(np.linalg.norm(gradient), len(place)), -gradient
+    longest, direction = 100 * max(math.sqrt(gradient @ gradient), len(place)), -gradient
     # All steps and changes of gradient stand in for the inverse Hessian (Byrd, Nocedal and Schnabel, 1994).
     moves, changes, products, count = *np.empty((2, ROUND, len(place))), np.zeros((ROUND, ROUND)), 0
     for _ in range(ROUND):
         reach = longest / max(math.sqrt(direction @ direction), 1e-300)
         direction = direction * min(reach, 1)
-        reached = _along(objective, _Point(0, place, loss, gradient, gradient @ direction), direction, max(reach, 1))
+        reached = _along(
+            objective, _Point(0, place, loss, gradient, float(gradient @ direction)), direction, max(reach, 1)
+        )
         move, change = reached.place - place, reached.gradient - gradient
         _, place, loss, gradient, _ = reached
         curvature = move @ change
@@ -84,7 +86,7 @@ def _along(objective: Objective, origin: _Point, direction: Floats, longest: flo
 
     def at(length: float) -> _Point:
         loss, gradient = objective(place := origin.place + length * direction)
-        return _Point(length, place, loss, gradient, gradient @ direction)
+        return _Point(length, place, loss, gradient, float(gradient @ direction))
 
     def low(point: _Point) -> bool:
         return point.loss <= origin.loss + _FALL * point.length * origin.slope
@@ -127,4 +129,4 @@ def _backtrack(origin: _Point, last: _Point, earlier: _Point) -> float:
     square = bend - cubic * last.length
     if not cubic:
         return min(-origin.slope / (2 * square), last.length / 2)
-    return min((math.sqrt(max(square**2 - 3 * cubic * origin.slope, 0)) - square) / (3 * cubic), last.length / 2)
+    return min((math.sqrt(max(square * square - 3 * cubic * origin.slope, 0)) - square) / (3 * cubic), last.length / 2)

@@ -18,8 +18,8 @@ class Logistic(Port):
     """Weka's Logistic (le Cessie and van Houwelingen, 1992).
 
     Gaps are filled with means and modes, labels become indicators, and every column is standardised. The last class's
-    coefficients are 0, and the others are searched for in Weka's steps. The sums are not added in Weka's order, so the
-    probabilities are near Weka's and not equal to them: very near, unless the search takes hundreds of steps.
+    coefficients are 0, and the others are searched for in Weka's steps. The rounding is not Weka's, so the
+    probabilities are near Weka's and not equal to them: very near, unless the search takes over a hundred steps.
 
     Args:
         ridge: Weka's ``-R``.

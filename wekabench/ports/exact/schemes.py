@@ -23,7 +23,8 @@ from wekabench.ports.recipes import Recipe
 
 
 def fit(recipe: Recipe, sample: Sample) -> Predictor:
-    if np.isnan(sample.classes).all():
+    # Weka's J48 and NaiveBayes put up with a bag in which no row has a class.
+    if recipe.name not in ("J48", "NaiveBayes") and np.isnan(sample.classes).all():
         raise DataError("No training row has a class.")
     parameters = dict(recipe.parameters)
     if "random_state" in parameters:

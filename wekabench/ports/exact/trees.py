@@ -34,8 +34,8 @@ _NODE_TYPES: dict[str, type] = {
     "weight": np.float64,
     "slot": np.int32,
 }
-_NO_PLACES = np.empty(0, np.int32)
-_NO_SPELLING = Spelling(np.empty(0), *[np.empty(0, np.int64)] * 4, False)  # type: ignore[call-arg]
+_NO_PLACES, _NONE = np.empty(0, np.int32), np.empty(0, np.int64)
+_NO_SPELLING = Spelling(np.empty(0), _NONE, _NONE, _NONE, _NONE, False)
 
 
 def _new_nodes(node_room: int, answer_room: int, classes: int, trees: int = 1) -> Nodes:
