@@ -145,3 +145,8 @@ def test_folds_of_another_arithmetic_are_all_fitted_again(tmp_path, x86, capsys)
     assert not [cell for cell, times in fit_times(results).items() if set(times) & set(before[cell])]
     assert "another arithmetic" in capsys.readouterr().err
     assert_same_predictions(results, wb.run(LABOR, **study))
+
+
+def test_random_trees_on_dates_and_neighbours_with_training_predictions_are_not_reused(tmp_path):
+    plan = wb.dry_run(copied("format-1-dates", tmp_path) / "study.toml", out=tmp_path)
+    assert dict(zip(plan["classifier"], plan["to_do"], strict=True)) == {"J48": 0, "RandomTree": 2, "IBk": 2}

@@ -36,7 +36,8 @@ class Damaged(DataError):
     @staticmethod
     def explains(error: Exception) -> bool:
         """Our queries are fixed, so one that SQLite finds wrong has met a damaged list of tables."""
-        return getattr(error, "sqlite_errorname", "SQLITE_ERROR").startswith(("SQLITE_CORRUPT", "SQLITE_ERROR"))
+        name = getattr(error, "sqlite_errorname", "")
+        return isinstance(error, UnicodeError) or name.startswith(("SQLITE_CORRUPT", "SQLITE_ERROR"))
 
 
 def connect(path: Path) -> sqlite3.Connection:
