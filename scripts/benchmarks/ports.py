@@ -128,5 +128,5 @@ def run(bench):
     race(bench, "5,000 rows with labels and gaps", mixed, {SMALL_FOREST: 1.7, TREE: 3} | dict.fromkeys(OTHERS))
     race(bench, "100,000 rows", made_up(bench, 100_000, 20, 3), {SMALL_FOREST: 4, TREE: 3}, memory=True)
     race(bench, "1,000 rows of 2,000 columns", made_up(bench, 1000, 2000, 3), {FOREST: 3, TREE: None}, memory=True)
-    race(bench, "5,000 rows of 50 classes", made_up(bench, 5000, 20, 50), {FOREST: 4, TREE: 3}, memory=True)
+    race(bench, "5,000 rows of 50 classes", made_up(bench, 5000, 20, 50), {SMALL_FOREST: 4, TREE: 3}, memory=True)
     bench.environment = usual
