@@ -208,7 +208,7 @@ def test_mistakes_get_one_sentence(spec, options, message):
     ("column", "message"),
     [
         ([[1, 2]] * 150, "'odd' holds lists"),
-        (pd.date_range("2020", periods=150), "convert the column 'odd'"),
+        (pd.date_range("2020", periods=150), "Drop the column 'odd'"),
         ([np.inf, *range(149)], "'odd' holds infinity"),
     ],
 )

@@ -11,7 +11,7 @@ from wekabench.data.dataset import target_name
 from wekabench.data.frames import DECLARED
 from wekabench.data.table import Header
 from wekabench.errors import UsageError
-from wekabench.study.inputs import Data, as_frame
+from wekabench.study.inputs import Data, as_frame, refuse_swapped, target_of
 from wekabench.weka.associators import mine
 from wekabench.weka.filters import fit_filters
 from wekabench.weka.registry import has
@@ -46,7 +46,8 @@ def associate(
     >>> associate("Apriori", wekabench.bundled("vote"))["premise"][0]
     'adoption-of-the-budget-resolution=y, physician-fee-freeze=n'
     """
-    chain, frame = Chain.of(associator, "associator", filters), as_frame(data, read)
+    refuse_swapped(associator, data, "associate(associator, data)")
+    chain, frame, target = Chain.of(associator, "associator", filters), as_frame(data, read), target_of(None, target)
     spec, is_apriori = chain.scheme, chain.scheme.short_name == "Apriori"
     if target is not None and not is_apriori:
         raise UsageError(f"{spec.short_name} cannot look for the rules of one target; use Apriori.")

@@ -16,7 +16,7 @@ from wekabench.data.table import Rows, Table
 from wekabench.errors import UsageError
 from wekabench.report.display import Shown
 from wekabench.spec import shorten
-from wekabench.study.inputs import Data, as_frame, target_of
+from wekabench.study.inputs import Data, as_frame, refuse_swapped, target_of
 from wekabench.weka.clusterers import FittedClusterer
 from wekabench.weka.filters import FittedFilter, apply_chain, fit_filters
 from wekabench.weka.registry import has, works_on_rows
@@ -158,6 +158,7 @@ def cluster(
     >>> cluster("SimpleKMeans -N 3", wekabench.bundled("iris"), target="class").sizes.tolist()
     [61, 50, 39]
     """
+    refuse_swapped(clusterer, data, "cluster(clusterer, data)")
     chain = Chain.of(clusterer, "clusterer", filters)
     for part in (part for spec in chain.filters for part in spec.walk()):
         if works_on_rows(part) or has(part, "supervision"):

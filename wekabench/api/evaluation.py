@@ -29,7 +29,7 @@ from wekabench.measures.scores import Pooled
 from wekabench.spec import shorten
 from wekabench.study.design import Design, Testing, scored_rows
 from wekabench.study.fold import Fit
-from wekabench.study.inputs import Data, as_frame, is_path, learner_and_dataset
+from wekabench.study.inputs import Data, as_frame, is_path, learner_and_dataset, refuse_swapped, target_of
 from wekabench.study.pool import run_fits
 from wekabench.study.records import FoldResult
 
@@ -175,12 +175,15 @@ class Evaluation(Scored):
 
     @property
     def _heading(self) -> str:
-        how = "by" if isinstance(self._source, _Trial) else "on"
-        return f"{shorten(self.spec)}\nPredicting {self.target}, tested {how} {self.method}"
+        return f"{shorten(self.spec)}\nPredicting {self.target}, tested {self._how}"
+
+    @property
+    def _how(self) -> str:
+        return f"{'by' if isinstance(self._source, _Trial) else 'on'} {self.method}"
 
     def __repr__(self) -> str:
         shown = ("accuracy", "tpr_macro", "auc_macro") if self._labels else ("correlation", "mae", "rmse")
-        return f"<Evaluation by {self.method}: {', '.join(f'{name} {self.summary[name]:.4f}' for name in shown)}>"
+        return f"<Evaluation {self._how}: {', '.join(f'{name} {self.summary[name]:.4f}' for name in shown)}>"
 
 
 def evaluate(
@@ -237,12 +240,13 @@ def evaluate(
     >>> print(evaluate("J48", wekabench.bundled("iris")).summary["accuracy"])
     0.96
     """
+    refuse_swapped(classifier, data, "evaluate(classifier, data)")
     costs, ways = as_costs(costs), dict[str, Any](folds=folds, split=split, cv=cv, rolling=rolling)
     if isinstance(classifier, TrainedModel):
         given = ways | {"test": test, "filters": filters or None, "tune": tune, "group": group}
         for name in (name for name, value in given.items() if value is not None):
             raise UsageError(f"A fitted model is scored on all of the data as it is, so {name} does not apply.")
-        frame = as_frame(data, read)
+        frame, target = as_frame(data, read), target_of(None, target)
         if target is not None and classifier.target not in (str(target), column_name(frame, target, "target column")):
             raise UsageError(f"The model predicts {classifier.target!r}, not {target!r}.")
         return _rescored(classifier, frame, costs)
@@ -272,4 +276,4 @@ def _rescored(model: TrainedModel, frame: pd.DataFrame, costs: Costs) -> Evaluat
     found = Predictions(np.arange(len(table)), table.y, table.weights, predicted, predicted[0] * np.nan, moved)
     fold = FoldResult(found, model._model.members, 0, 0, chosen=model._model.chosen)
     matrix = cost_matrix(costs, table.header.labels) if costs else None
-    return Evaluation(model.spec, "new data", model.left_out, model, table, frame.index, [fold], matrix)
+    return Evaluation(model.spec, "the given data", model.left_out, model, table, frame.index, [fold], matrix)

@@ -84,6 +84,8 @@ def as_items(table: Table, *, yes_second: bool) -> Table:
     for place, attribute in enumerate(attributes):
         if attribute.kind == "numeric" and place not in amounts:
             attributes[place] = Attribute(attribute.name, "nominal", ("0", "1"))
+        elif attribute.kind == "date":  # So it is refused with the numbers, whose remedy serves it too.
+            attributes[place] = Attribute(attribute.name, "numeric")
         elif yes_second and stored is None and attribute.kind == "nominal":
             # A table's labels are in the order in which they first appear, which means nothing.
             labels = tuple(label.lower() for label in attribute.labels)

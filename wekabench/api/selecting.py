@@ -16,7 +16,7 @@ from wekabench.errors import UsageError
 from wekabench.report.display import Shown
 from wekabench.resampling.folds import CrossValidation
 from wekabench.spec import Spec, shorten
-from wekabench.study.inputs import Data, as_frame, target_of
+from wekabench.study.inputs import Data, as_frame, refuse_swapped, target_of
 from wekabench.weka.capabilities import refuse_infinity
 from wekabench.weka.filters import fit_filters
 from wekabench.weka.registry import has
@@ -102,6 +102,7 @@ def select_attributes(
     >>> select_attributes(wekabench.bundled("iris"), "InfoGainAttributeEval", "Ranker -N 2").selected
     ['petallength', 'petalwidth']
     """
+    refuse_swapped(evaluator, data, "select_attributes(data, evaluator)")
     chain = Chain.of(evaluator, "evaluator", filters)
     searcher = search_for(chain.scheme, search)
     if folds is not None and has(chain.scheme, "new attributes"):

@@ -1,6 +1,7 @@
 """Models that are trained once, saved, and used on new data here or in Weka."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from wekabench.data.dataset import Dataset, Task
 from wekabench.data.frame_tables import decode_column
 from wekabench.data.matching import as_labels, conform, unknown_labels
 from wekabench.data.table import Header, Table
-from wekabench.errors import UsageError
+from wekabench.errors import DataError, UsageError
 from wekabench.learners.base import Engine, Model
 from wekabench.learners.costs import as_costs
 from wekabench.learners.insides import exported
@@ -23,7 +24,7 @@ from wekabench.learners.registry import learner_for
 from wekabench.learners.saving import open_model, save_model
 from wekabench.ports.portable.base import decided
 from wekabench.spec import Spec, shorten
-from wekabench.study.inputs import Data, as_frame, learner_and_dataset, target_of
+from wekabench.study.inputs import Data, as_frame, learner_and_dataset, refuse_swapped, target_of
 from wekabench.weka.requirements import needs_of
 
 if TYPE_CHECKING:
@@ -81,7 +82,9 @@ class TrainedModel(Learned):
 
         Columns and labels are matched by name. Other columns are ignored, and a label that the model does not know
         counts as missing. If ``data`` has the target, it comes first as ``actual``; the model never sees it.
+        ``data`` may also be a dict of columns, or of one row's values.
         """
+        data = _from_dict(data)
         # Matching tidies the columns that it uses, so a frame need not be looked through first.
         frame = data if isinstance(data, pd.DataFrame) and data.columns.nlevels == 1 else as_frame(data, read)
         target, names = self._known_header.target_attribute, frame.columns
@@ -97,9 +100,19 @@ class TrainedModel(Learned):
         shares = {f"p_{label}": predicted[:, index] for index, label in enumerate(target.labels)}
         return frames.frame({**columns, **shares}, frame.index)
 
+    def predict_proba(self, data: Data, *, read: dict[str, Any] | None = None) -> pd.DataFrame:
+        """Only the ``p_`` columns of ``predict``, in the order of ``classes``.
+
+        >>> train("J48", wekabench.bundled("iris")).predict_proba(wekabench.bundled("iris")).iloc[0].tolist()
+        [1.0, 0.0, 0.0]
+        """
+        if not self.classes:
+            raise UsageError(f"The target {self.target!r} is a number, so there are no probabilities; use predict.")
+        return self.predict(data, read=read).iloc[:, -len(self.classes) :]
+
     def unknown_labels(self, data: Data, *, read: dict[str, Any] | None = None) -> dict[str, list[Any]]:
         """For each column that has any, the labels that ``predict`` takes as missing."""
-        found = unknown_labels(as_frame(data, read), self._known_header)
+        found = unknown_labels(as_frame(_from_dict(data), read), self._known_header)
         return {name: labels for name, labels in found.items() if name != self.target}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -151,6 +164,15 @@ class TrainedModel(Learned):
         return f"<TrainedModel {shorten(self.spec)}>"
 
 
+def _from_dict(data: Data) -> Data:
+    if not isinstance(data, Mapping):
+        return data
+    columns = {name: cells if pd.api.types.is_list_like(cells) else [cells] for name, cells in data.items()}
+    if len(lengths := sorted(set(map(len, columns.values())))) > 1:
+        raise DataError(f"The columns must all have one length, but have {lengths}.")
+    return pd.DataFrame(columns)
+
+
 def train(
     classifier: Any,
     data: Data,
@@ -175,6 +197,7 @@ def train(
     >>> model.predict(wekabench.bundled("iris"))["predicted"][0]
     'Iris-setosa'
     """
+    refuse_swapped(classifier, data, "train(classifier, data)")
     learner, dataset = learner_and_dataset(
         learner_for(classifier, filters, as_costs(costs), engine, tune),
         data,

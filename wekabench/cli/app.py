@@ -4,20 +4,37 @@ import atexit
 import gc
 import importlib
 import pkgutil
+import re
 import signal
 import sys
 import traceback
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from wekabench.cli import commands
 from wekabench.cli.output import note
 from wekabench.errors import DataError, UsageError, WekabenchError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # Typer's versions keep the class for an unknown option in different places.
+            if re.fullmatch(r"-[A-Za-z]", flag := getattr(error, "option_name", "")) and hasattr(
+                error, "possibilities"
+            ):
+                raise UsageError(
+                    f'There is no option {flag}; if it is Weka\'s, quote the whole spec, as in "J48 -C 0.1".'
+                ) from error
+            raise
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _shown = {"traceback": False}
 
 for _module in pkgutil.iter_modules(commands.__path__):

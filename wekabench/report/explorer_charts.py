@@ -8,9 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from wekabench.data.table import Floats, Rows
-from wekabench.report.style import INK, MUTED, PALETTE, PAPER, colour, legend, literal, new_axes, styled, text_inches
+from wekabench.report.style import INK, MUTED, PALETTE, PAPER, legend, literal, new_axes, styled, text_inches
 
-_MARKERS = "os^Dv<>p"
+_MARKERS = "o^sDv<>p"
+#: Points mingle, so the palette's most unlike colours come first, and its grey last.
+_COLOURS = [PALETTE[place] for place in (0, 1, 4, 3, 7, 6, 5, 2)]
 #: More points than this hide one another, so an even sample of them is drawn.
 _MOST_POINTS = 5000
 _MOST_NAMED = 24
@@ -40,7 +42,7 @@ def plot_selection(table: pd.DataFrame, folds: int | None, *, ax: Axes | None = 
 def plot_clusters(
     rows: pd.DataFrame, numbers: Rows, centres: pd.DataFrame, axes: Sequence[str | None], *, ax: Axes | None = None
 ) -> Axes:
-    """Rows coloured by cluster, with a cross at each centre. An axis that is None gets the most telling column left."""
+    """Rows coloured by cluster, with its number at each centre. An axis of None gets the most telling column left."""
     step = -(-len(rows) // _MOST_POINTS)
     rows, numbers = rows.iloc[::step], numbers[::step]
     best = sorted(
@@ -52,12 +54,17 @@ def plot_clusters(
     across, up = (_places(rows[name], random) for name in (x, y))
     found, dots = np.unique(numbers).tolist(), []
     for number in found:
-        look: dict[str, Any] = {
-            "color": colour(number) if number >= 0 else MUTED,
-            "marker": _MARKERS[number // len(PALETTE) % 8],
-        }
-        dots.append(ax.scatter(across[numbers == number], up[numbers == number], s=14, alpha=0.7, lw=0, **look))
-    crosses = ax.scatter(_places(centres[x]), _places(centres[y]), s=70, marker="X", color=INK, edgecolors=PAPER)
+        # The shapes shift by one each time that the colours repeat.
+        shape = _MARKERS[(number + number // len(PALETTE)) % len(_MARKERS)]
+        look: dict[str, Any] = {"color": _colour(number), "marker": shape if number >= 0 else "."}
+        dots.append(ax.scatter(across[numbers == number], up[numbers == number], s=18, alpha=0.85, lw=0, **look))
+    at: dict[tuple[Any, Any], list[int]] = {}  # On labels, centres often fall together.
+    for number, *place in zip(centres.index, _places(centres[x]), _places(centres[y]), strict=True):
+        at.setdefault((place[0], place[1]), []).append(number)
+    for spot, here in at.items():
+        ring = {"boxstyle": "round,pad=0.3", "fc": PAPER, "ec": INK if here[1:] else _colour(here[0]), "lw": 2}
+        ax.annotate(",".join(map(str, here)), spot, ha="center", va="center", weight="bold", bbox=ring)
+    rings = ax.scatter([], [], s=60, marker="s", color=PAPER, edgecolors=INK)
     for name, axis in ((x, ax.xaxis), (y, ax.yaxis)):
         axis.set_label_text(literal(name, most=50))
         if (
@@ -66,8 +73,12 @@ def plot_clusters(
         ):
             axis.set_ticks(range(len(labels)), [literal(label, most=16) for label in labels])
     names = [f"cluster {number}" if number >= 0 else "in none" for number in found[:_MOST_NAMED]]
-    legend(ax, [*dots[:_MOST_NAMED], crosses], [*names, "centre"], loc="upper left", bbox_to_anchor=(1, 1))
+    legend(ax, [*dots[:_MOST_NAMED], rings], [*names, "centre"], loc="upper left", bbox_to_anchor=(1, 1))
     return ax
+
+
+def _colour(number: int) -> str:
+    return _COLOURS[number % len(_COLOURS)] if number >= 0 else MUTED
 
 
 def _places(column: "pd.Series[Any]", random: np.random.Generator | None = None) -> Any:
@@ -79,10 +90,11 @@ def _places(column: "pd.Series[Any]", random: np.random.Generator | None = None)
 
 
 def _separation(column: "pd.Series[Any]", numbers: Rows) -> float:
-    """The share of a column's variance that lies between the clusters. Numbers draw better, so they go first."""
+    """The share of a column's variance that lies between the clusters. Numbers draw better, so they get a start."""
     is_number = pd.api.types.is_numeric_dtype(column.dtype)
     if not (is_number or isinstance(column.dtype, pd.CategoricalDtype)):
         return -1.0
     values = pd.Series(_places(column), dtype=float)
     spread = values.var()
-    return is_number + values.groupby(numbers).transform("mean")[values.notna()].var() / spread if spread > 0 else -1.0
+    between = values.groupby(numbers).transform("mean")[values.notna()].var()
+    return 0.25 * is_number + between / spread if spread > 0 else -1.0

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import Dataset
@@ -21,6 +22,16 @@ def is_path(data: object) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
+def refuse_swapped(scheme: object, data: object, call: str) -> None:
+    """``call`` shows the right order, for a user who gave the data in the scheme's place and the reverse."""
+
+    def is_data(given: Any) -> bool:
+        return isinstance(given, pd.DataFrame) or (is_path(given) and os.path.isfile(given))  # noqa: PTH113 (Path's may raise)
+
+    if is_data(scheme) and not is_data(data):
+        raise UsageError(f"The first two arguments are swapped; write {call}.")
+
+
 def as_frame(data: Data, read_options: dict[str, Any] | None = None) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return plain_frame(data)
@@ -33,6 +44,9 @@ def as_frame(data: Data, read_options: dict[str, Any] | None = None) -> pd.DataF
 
 def target_of(data: Data, target: Any) -> Any:
     """The target that was named, or else the class that is set in the wrapper's ``Instances``."""
+    if isinstance(target, pd.Series | pd.DataFrame | np.ndarray):
+        name = str(getattr(target, "name", None) or "class")
+        raise UsageError(f"The target is the name of a column of the data, as in target={name!r}, not its values.")
     has_class = target is None and hasattr(type(data), "class_index") and data.class_index >= 0
     return data.class_attribute.name if has_class else target
 

@@ -27,6 +27,7 @@ _ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
 _BOOSTED = (_META + "AdaBoostM1", "m_NumIterationsPerformed")
 #: Work shorter than this, in seconds, needs no stopping, and handing it to another thread would take longer than it.
 _MOMENT = 0.002
+_CONVERTERS = {"date": "DateToNumeric", "string": "StringToWordVector"}
 
 #: Schemes whose first k members are, bit for bit, the model that ``-I k`` builds.
 TRUNCATABLE = ("AdaBoostM1", "Bagging", "RandomForest", "RandomCommittee", "RandomSubSpace")
@@ -179,7 +180,10 @@ def _hint(message: str, train: Table) -> str:
     """The column behind one of Weka's complaints, which name none."""
     for attribute in train.header.attributes:
         if attribute.kind in ("date", "string", "relational") and f"handle {attribute.kind} attributes" in message:
-            return f" Drop or convert the column {attribute.name!r}."
+            # By type, since the column's number here is not the user's if an identifier was left out.
+            drop, converter = f'"RemoveType -T {attribute.kind}"', _CONVERTERS.get(attribute.kind)
+            convert = f", or convert it with --filter {converter}" if converter else ""
+            return f" Drop the column {attribute.name!r} with --filter {drop}{convert} (filters= in Python)."
     if not train.is_sparse and (infinite := np.isinf(train.values).any(axis=0)).any():
         return f" (The column {train.header.names[infinite.argmax()]!r} holds infinity.)"
     return ""

@@ -48,6 +48,17 @@ _TRAITS = {
     "text": "core.tokenizers.Tokenizer filters.unsupervised.attribute.StringToNominal "
     "classifiers.functions.supportVector.StringKernel",
 } | {str(kind): base for kind, base in KINDS.items()}
+#: Weka's names for methods that books call otherwise. The keys are in lower case, without punctuation.
+_KNOWN_AS = {
+    "knn": "IBk",
+    "c45": "J48",
+    "decisiontree": "J48",
+    "svm": "SMO",
+    "svr": "SMOreg",
+    "ripper": "JRip",
+    "mlp": "MultilayerPerceptron",
+    "kmeans": "SimpleKMeans",
+}
 #: The packages whose schemes the Explorer offers. The others hold those schemes' parts.
 _OFFERED = re.compile(r"weka\.(classifiers\.\w+|filters(\.\w+\.\w+)?|attributeSelection|clusterers|associations)\.\w+")
 
@@ -172,8 +183,12 @@ def class_name(name: str, kind: Kind) -> str:
     if not found:
         if sentence := elsewhere(name, kind):
             raise UsageError(sentence)
-        near = (full.rpartition(".")[2] for full in offered(kind))
-        raise UsageError(f"Weka has no {kind} named {name!r}; {suggest(name.rpartition('.')[2], near)}")
+        near, meant = (
+            [full.rpartition(".")[2] for full in offered(kind)],
+            _KNOWN_AS.get(re.sub(r"\W", "", name.lower())),
+        )
+        advice = f"did you mean {meant}?" if meant in near else suggest(name.rpartition(".")[2], near)
+        raise UsageError(f"Weka has no {kind} named {name!r}; {advice}")
     return found[0]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekabench.data.table import Floats, Table
-from wekabench.errors import UsageError
+from wekabench.errors import UsageError, WekaError
 from wekabench.spec import Spec
 from wekabench.weka.capabilities import naming_columns
 from wekabench.weka.classifiers import FittedClassifier
@@ -46,7 +46,9 @@ def search_for(evaluator: Spec, search: Any) -> Spec:
 
 
 def select(evaluator: Spec, search: Spec, table: Table) -> Selected:
-    def work() -> Selected:
+    """Where the evaluator cannot take rows that have no class, they are left out."""
+
+    def work(table: Table) -> Selected:
         selector, searcher = java(_SELECTOR)(), build(search)
         selector.setEvaluator(build(evaluator))
         selector.setSearch(searcher)
@@ -69,7 +71,13 @@ def select(evaluator: Spec, search: Spec, table: Table) -> Selected:
         return Selected([names[place] for place in kept], merit, rank, chosen, ranking is not None, text)
 
     with naming_columns(evaluator, table):
-        return interruptible(work)
+        try:
+            return interruptible(lambda: work(table))
+        except WekaError as error:
+            # Its capabilities do not tell: InfoGain takes such rows only if it has no numbers to discretise.
+            if "missing class values" not in str(error):
+                raise
+        return interruptible(lambda: work(table.take(np.flatnonzero(~np.isnan(table.y)))))
 
 
 def _attributes(data: Any) -> list[Any]:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 import wekabench.weka.serialisation  # noqa: F401  Makes the fitted parts picklable.
 from wekabench.api.adapters.arrays import CodedArray, checked_array, with_column
 from wekabench.data.dataset import Requirements, text_columns
+from wekabench.data.faults import caution
 from wekabench.data.frame_tables import encode
 from wekabench.data.frames import WEIGHT
 from wekabench.data.identifiers import find_identifiers
@@ -33,6 +34,8 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
     _columns_in: list[Any]
     #: Whether every column of ``X`` was numeric in ``fit``.
     _all_numeric = False
+    #: The columns that had another label in nearly every row, so that new rows are bound to bring new ones.
+    _identifiers: tuple[str, ...] = ()
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters and, if ``deep``, each entry of ``options`` as ``options__NAME``."""
@@ -79,11 +82,11 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("spec_", None)  # A refit that fails must not leave the old model under a new header.
         X, weights = self._checked(X, reset=True)
         names = list(getattr(self, "feature_names_in_", [f"x{index}" for index in range(X.shape[1])]))
+        self._identifiers = ()
         if isinstance(X, pd.DataFrame):
             X = X.set_axis(names, axis=1)
             texts = set() if needs.text else text_columns(X)
-            if not needs.positions:  # Or a filter may be there to remove the text.
-                _refuse_free_text({name: X[name] for name in names if name in texts})
+            self._identifiers = _identifiers({name: X[name] for name in names if name in texts}, needs)
             table = encode(X.astype(dict.fromkeys(texts, "category")) if texts else X)
         else:
             table = Table(Header(tuple(Attribute(name, "numeric") for name in names), None), X, weights)
@@ -115,7 +118,11 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
                 values = X if header.target is None else with_column(X, np.full(len(weights), np.nan))
                 return _finite(Table(header, values, weights))
             X = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
-        return _finite(replace(conform(X.set_axis([a.name for a in features], axis=1), header), weights=weights))
+        X = X.set_axis([a.name for a in features], axis=1)
+        for attribute in (a for a in features if a.name in self._identifiers):
+            column = X[attribute.name]
+            X = X.assign(**{attribute.name: column.where(column.astype(str).isin(attribute.labels))})
+        return _finite(replace(conform(X, header), weights=weights))
 
     def _as_in_fit(self, X: Any) -> Any:
         """``X`` as an array, if it is plain numbers under the names of ``fit``. Checks would outlast the prediction."""
@@ -159,13 +166,17 @@ class WekaEstimator(BaseEstimator):  # type: ignore[misc]
         return X
 
 
-def _refuse_free_text(columns: dict[str, Any]) -> None:
-    for name, found in find_identifiers(columns, None, classify=True).items():
-        if found.phrases and len(columns[name]) >= 10:
+def _identifiers(texts: dict[str, Any], needs: Requirements) -> tuple[str, ...]:
+    """The columns that only name the rows. Free text is refused."""
+    found = find_identifiers({name: text for name, text in texts.items() if len(text) >= 10}, None, classify=True)
+    for name, identifier in () if needs.positions else found.items():  # A filter may be there to remove the column.
+        if identifier.phrases:
             raise DataError(
                 f"Column {name!r} is free text, of which each row would be a label of its own; "
                 "turn it into words with the filter StringToWordVector, or drop it."
             )
+        caution(f"column {name!r} {identifier.reason}, so it says nothing about new rows; drop it")
+    return tuple(found)
 
 
 def _finite(table: Table) -> Table:
