@@ -90,3 +90,40 @@ def test_neither_the_format_nor_the_column_order_of_test_data_matters(seed, tmp_
 def test_folds_that_run_at_once_do_not_disturb_each_other_through_dates():
     frame = table(2).astype({"seen": "datetime64[us]"})
     assert len({outcome(frame, folds=10)[1] for _ in range(30)}) == 1
+
+
+def sorted_by_class(**first):
+    return pd.DataFrame({**first, "size": np.random.default_rng(0).normal(size=100), "y": ["a"] * 50 + ["b"] * 50})
+
+
+def test_sparse_rows_hide_no_identifier(tmp_path):
+    frame = sorted_by_class(id=np.arange(100))
+    wb.write(frame, tmp_path / "rows.arff", sparse=True)
+    assert list(wb.evaluate("J48", tmp_path / "rows.arff").left_out) == ["id"]
+    with pytest.warns(wb.DataWarning, match="written as numbers"):
+        wb.write(frame, tmp_path / "rows.libsvm")
+    assert wb.inspect(tmp_path / "rows.libsvm").hazards["kind"].tolist().count("identifier") == 1
+
+
+def test_an_identifier_that_is_scaled_or_repeated_is_asked_about():
+    scaled = wb.apply_filters(sorted_by_class(id=np.arange(100)), "Normalize")
+    for frame in (scaled, sorted_by_class(patient_id=np.arange(100) // 2)):
+        with pytest.raises(wb.UsageError, match="named like an identifier, yet it gives the target away"):
+            wb.evaluate("J48", frame)
+    for harmless in (np.arange(100) // 25, np.arange(100) % 25):
+        assert not wb.evaluate("J48", sorted_by_class(shop_id=harmless)).left_out
+
+
+def test_a_measurement_named_like_an_identifier_is_not_dropped_unasked():
+    bore = np.random.default_rng(0).choice(900, 40, replace=False)
+    with pytest.raises(wb.UsageError, match="'ID_mm'.*--keep-identifiers"):
+        wb.evaluate("LinearRegression", pd.DataFrame({"ID_mm": bore, "wall": bore % 3, "flow": bore / 7}))
+
+
+def test_a_table_keeps_a_single_meka_target_and_says_that_it_loses_several(tmp_path):
+    rows = "@attribute calm {no,yes}\n@attribute loud {no,yes}\n@attribute pace numeric\n@data\nno,yes,1.5\n"
+    for count in (1, 2):
+        (tmp_path / f"{count}.arff").write_text(f"@relation 'songs: -C {count}'\n{rows}", "utf-8")
+    done = wb.convert([tmp_path / "1.arff", tmp_path / "2.arff"], to="csv", out=tmp_path / "out")
+    assert wb.inspect(tmp_path / "out/1.csv").target == "calm"
+    assert "cannot mark 'calm' and 'loud' as targets" in str(done.iloc[1].tolist())

@@ -16,12 +16,14 @@ import pandas as pd
 
 from wekabench.cores import usable_cores
 from wekabench.data.atomic import keeping, remove_scratch
-from wekabench.data.faults import collecting
+from wekabench.data.attrs import label_columns
+from wekabench.data.faults import caution, collecting, shown
 from wekabench.data.files import WRITTEN_FORMATS, StrPath, ending, find_files, stem
 from wekabench.data.frames import STRINGS, TARGET, WEIGHT
 from wekabench.data.threads import stop_signal
 from wekabench.errors import UsageError, WekabenchError, suggest
 from wekabench.progress import progress_bar
+from wekabench.wording import listed
 
 Result = TypeVar("Result")
 
@@ -112,7 +114,14 @@ def _identity(path: Path) -> object:
 def keeping_target(frame: pd.DataFrame, output: Path) -> pd.DataFrame:
     """The frame with its target last, if the output's format has no other way to mark it."""
     names = [name for name in frame.columns if name != WEIGHT]
-    if ending(output) not in (".csv", ".tsv", ".xlsx") or (target := frame.attrs.get(TARGET)) not in names[:-1]:
+    if ending(output) not in (".csv", ".tsv", ".xlsx"):
+        return frame
+    if len(labels := label_columns(frame)) > 1:
+        caution(
+            f"{output.name} cannot mark {listed(list(map(shown, labels)), most=4)} as targets, so a model of one would "
+            "learn from the others; ARFF and Parquet keep the mark"
+        )
+    if (target := frame.attrs.get(TARGET, labels[0] if len(labels) == 1 else None)) not in names[:-1]:
         return frame
     return frame[[*(name for name in frame.columns if name != target), target]]
 

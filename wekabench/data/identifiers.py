@@ -19,11 +19,13 @@ _IDENTIFIER = re.compile(
 _MAY_BE_IDENTIFIER = re.compile(r"(^| )(no|nr|num|number|#|code|key|ref|record|case|sample|subject|instance|patient)$")
 _MEASUREMENT = re.compile(
     r"\b(year|yr|season|quarter|month|week|day|date|hour|minute|second|time|period|age|epoch|step|dose|temp|temperature"
-    r"|size|length|width|height|depth|weight|distance|speed|price|amount|income|score|rank|level|degree|percent)s?\b"
+    r"|size|length|width|height|depth|weight|distance|speed|price|amount|income|score|rank|level|degree|percent"
+    r"|area|volume|pressure|experience|tenure|duration|iteration|generation|cycle)s?\b"
 )
 #: A number, perhaps with a sign, a currency or a unit.
 _AMOUNT = re.compile(r"\W{0,3}\d[\d,.]*\D{0,8}")
 _YEARS = 1800, 2100
+_FEWEST_NAMED = 20
 
 
 class Identifier(NamedTuple):
@@ -42,21 +44,24 @@ def find_identifiers(
     columns: Mapping[str, Any], target: str | None, *, classify: bool, labels: bool = True
 ) -> dict[str, Identifier]:
     """``columns`` are as ``arrays_by_name`` gives them. Nominal ones are looked at only with ``labels``."""
-    found = {}
+    found, y = {}, None if target is None else columns[target]
     for place, (name, column) in enumerate(columns.items()):
         if name == target:
             continue
         if isinstance(column, np.ndarray):
             kind = "numeric"
-        elif not isinstance(column, pd.Series):  # Sparse, so mostly 0.
+        elif isinstance(column, pd.arrays.SparseArray) and 2 * column.npoints > len(column):
+            kind, column = "numeric", np.asarray(column, np.float64)
+        elif not isinstance(column, pd.Series):  # Mostly 0.
             continue
         else:
             kind = kind_of(column)
         if kind == "numeric":
             values = column if isinstance(column, np.ndarray) else column.to_numpy(np.float64, na_value=np.nan)
             if _starts_like_one(values):
-                y = None if target is None else columns[target]
                 found[name] = _of_numbers(name, values, y, classify=classify, first=place == 0)
+            if y is not None and len(values) >= _FEWEST_NAMED and not found.get(name) and named_like_one(name):
+                found[name] = _in_disguise(values, y, classify=classify)
         elif kind == "string" or (kind == "nominal" and labels):
             found[name] = _of_text(name, column)
     return {name: identifier for name, identifier in found.items() if identifier}
@@ -118,7 +123,9 @@ def _of_numbers(name: str, values: NDArray[np.float64], y: Any, *, classify: boo
     reason = "only counts the rows" if counts else "is named like an identifier and differs in nearly every row"
     telling = y is not None and _tells(values, y, classify=classify)
     if named_like_one(name):
-        return Identifier(reason, telling=telling) if counts or count >= 10 else None
+        # Scattered numbers that an amount follows may be a measurement, such as an inner diameter.
+        sure = counts or classify or not telling
+        return Identifier(reason, sure=sure, telling=telling) if counts or count >= 10 else None
     if name in ("x", "t") or _MEASUREMENT.search(_words(name)):
         return None
     years = _YEARS[0] <= low and high <= _YEARS[1]
@@ -127,6 +134,14 @@ def _of_numbers(name: str, values: NDArray[np.float64], y: Any, *, classify: boo
         return Identifier(reason, sure=not telling or (classify and 0 <= low <= 3), telling=telling)
     if telling and (_MAY_BE_IDENTIFIER.search(_words(name)) or (classify and (counts or (first and ordered)))):
         return Identifier("has another whole number in nearly every row", sure=False, telling=True)
+    return None
+
+
+def _in_disguise(values: NDArray[np.float64], y: Any, *, classify: bool) -> Identifier | None:
+    """A column with an identifier's name that a filter has scaled, or that has a few rows for each patient, say."""
+    known = values[~np.isnan(values)]
+    if len(np.unique(known)) >= max(len(known) / 5, _FEWEST_NAMED) and _tells(values, y, classify=classify):
+        return Identifier("is named like an identifier", sure=False, telling=True)
     return None
 
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from wekabench.data import limits
 from wekabench.data.faults import Fault, caution, option
 
-#: What the detector guesses on a few accents, where Windows-1252 is far likelier: DOS, old Macs and parts of ISO 8859.
+#: What the detector guesses on a few accents, where Windows-1252 is far likelier: DOS, Macs, ISO 8859, Baltic.
 _UNLIKELY = [
     *(f"{maker}{page}" for maker in ("cp", "ibm") for page in (273, 424, 437, 500, 720, 737, 775, *range(850, 870))),
     *(f"mac{script}" for script in ("roman", "iceland", "turkish", "latin2", "greek")),
     *(f"{iso}8859-{part}" for iso in ("iso", "iso-") for part in (1, 3, 4, 10, 13, 14, 15, 16)),
-    *("hp-roman8", "johab"),
+    *("hp-roman8", "johab", "windows-1257", "cp1257"),
 ]
 _ADVICE = f"name its encoding, as in {option('encoding', 'cp1252')}"
 _TRUSTED_BYTES = 256 << 20

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wekabench.data.columns import TEXT
-from wekabench.data.dataset import target_name
+from wekabench.data.dataset import target_name, text_columns
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.formats import stem
 from wekabench.data.frame_tables import encode
@@ -115,7 +115,8 @@ def _cause(line: str) -> str:
 
 
 def write(frame: pd.DataFrame, writing: Writing, *, signs: bool = False) -> Iterator[Any]:
-    table = encode(frame, target_name(frame))
+    name = target_name(frame)
+    table = encode(frame, name, nominal=text_columns(frame) & {name})
     attributes, target = table.header.attributes, table.header.target_attribute
     if other := next((each for each in attributes if each.kind not in ("numeric", "nominal")), None):
         raise Fault(f"{shown(other.name)} is of type {other.kind}, but this format holds only numbers")
