@@ -9,6 +9,7 @@ import pytest
 import wekabench as wb
 from tests.data.frames_support import cells
 from wekabench.data import limits
+from wekabench.data.frame_tables import encode
 from wekabench.data.frames import is_sparse
 from wekabench.data.parquet import writer
 
@@ -74,3 +75,14 @@ def test_a_few_sparse_labels_are_written_sparse_again(tmp_path, read_text, throu
     wb.write(frame, tmp_path / f"b.{through}")
     wb.write(wb.read(tmp_path / f"b.{through}"), tmp_path / "c.arff")
     assert (tmp_path / "c.arff").read_text("utf-8").endswith("@data\n{1 1}\n")
+
+
+def test_a_few_very_wide_rows_are_one_array_and_stay_sparse_in_a_file(tmp_path, monkeypatch):
+    bag_of_words(path := tmp_path / "wide.arff", 20, 60)
+    wb.write(apart := wb.read(path), tmp_path / "apart.arff")
+    monkeypatch.setattr("wekabench.data.arff.reader.MANY_COLUMNS", 10)
+    wb.write(together := wb.read(path), tmp_path / "together.arff")
+    assert isinstance(apart["w0"].dtype, pd.SparseDtype)
+    assert together["w0"].dtype == np.float64
+    assert (tmp_path / "together.arff").read_bytes() == (tmp_path / "apart.arff").read_bytes()
+    assert encode(together).digest == encode(apart).digest

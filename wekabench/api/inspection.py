@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekabench.data.attrs import label_columns
 from wekabench.data.dataset import target_name
-from wekabench.data.frames import STRINGS, kind_of, label_text, plain_frame
+from wekabench.data.frames import STRINGS, kind_of, label_text, plain_frame, uncollected
 from wekabench.data.hazards import Hazard, find_hazards
 from wekabench.data.profiles import Columns, profile
 from wekabench.study.inputs import Data, as_frame, target_of
@@ -54,6 +54,7 @@ def _table(frame: pd.DataFrame) -> str:
     return frame.to_string(index=False, na_rep="", float_format="{:.6g}".format, max_rows=_MOST_SHOWN, max_colwidth=40)
 
 
+@uncollected()
 def inspect(data: Data, *, target: str | int | None = None, read: Mapping[str, Any] | None = None) -> Inspection:
     """Size, types, missing values, class balance, and what would spoil a study. No Java is started.
 

@@ -14,7 +14,7 @@ from wekabench.data.formats import ending as ending
 from wekabench.data.formats import stem as stem
 from wekabench.data.formats.folder import texts_by_class
 from wekabench.data.formats.recognition import data_files, format_of, holds_texts
-from wekabench.data.frames import plain_frame
+from wekabench.data.frames import plain_frame, uncollected
 from wekabench.data.options import Options
 from wekabench.data.retyping import with_types
 from wekabench.errors import DataError, UsageError
@@ -112,7 +112,7 @@ def read(
         date_format=date_format,
         types=types,
     )
-    with reading(path):
+    with reading(path), uncollected():
         return with_types(format_of(path, options).read(path, options), options)
 
 

@@ -185,7 +185,8 @@ def stack(columns: list[Any], length: int, *, sparse: bool = False) -> Any:
 
     values, rows = zip(*map(_cells, columns), strict=True)
     starts = np.cumsum([0, *map(len, rows)])
-    cells = np.concatenate(values, dtype=np.float64), np.concatenate(rows), starts
+    index = np.int32 if starts[-1] < 2**31 else np.int64  # SciPy keeps what it is given, in every fold's copy.
+    cells = np.concatenate(values, dtype=np.float64), np.concatenate(rows, dtype=index), starts.astype(index)
     matrix = csc_array(cells, shape=(length, len(columns))).tocsr()
     matrix.eliminate_zeros()
     return matrix

@@ -1,6 +1,8 @@
 """How a DataFrame stands for Weka's data."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -104,11 +106,28 @@ def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.Series(labelled, column.index, name=column.name)
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For work that makes a few lasting objects for each column. Python would search them for garbage over and over."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
-    """A view whose columns are quick to take out: pandas gives each one a deep copy of the frame's attrs."""
-    return pd.DataFrame(frame, copy=False) if frame.attrs else frame
+    """A frame whose columns are quick to take out: pandas gives each one a deep copy of the frame's attrs.
+
+    A word or a flag costs less to copy than the view does, which has an array of its own for each sparse column.
+    """
+    light = all(isinstance(value, str | bool) for value in frame.attrs.values())
+    return frame if light else pd.DataFrame(frame, copy=False)
 
 
+@uncollected()
 def arrays_of(frame: pd.DataFrame, *, bare_sparse: bool = False) -> list[Any]:
     """The columns in order, as Series. Many doubles are bare arrays, taken out together, which is far quicker.
 

@@ -12,6 +12,8 @@ from pandas.api.indexers import check_array_indexer
 
 #: Up to this many nominal cells, ``category`` costs little and is handier.
 _FEW_CELLS = 1_000_000
+#: pandas spends over a kilobyte on each column that has an array of its own, which matters beyond this many.
+MANY_COLUMNS = 50_000
 _DOUBLES = pd.SparseDtype(np.float64, 0.0)
 _SparseArray: Any = pd.arrays.SparseArray
 _Positions = type(_SparseArray([0.0]).sp_index)
@@ -164,7 +166,9 @@ def sparse_labels(
     if not labels:
         return pd.Categorical.from_codes(np.full(length, -1), dtype=_dtype_of(labels).dense)
     column = SparseLabels(codes, rows, length, _dtype_of(labels))
-    thrifty = among is None or (among > 1 and among * length > _FEW_CELLS and 4 * len(rows) < length)
+    if among is None or among > MANY_COLUMNS:
+        return column
+    thrifty = among > 1 and among * length > _FEW_CELLS and 4 * len(rows) < length
     return column if thrifty else column.to_categorical()
 
 

@@ -121,8 +121,8 @@ def _sparse_rows(table: Table) -> Any:
         """Each row's values, read from NumPy's memory into an array that all rows of its length share."""
         kind = {"double": jpype.JDouble, "int": jpype.JInt}[name]
         shared = lookup_in(kind[:, :]([kind[length] for length in lengths.tolist()]))
-        # One more value, as there can be no buffer of none.
-        memory = jpype.nio.convertToDirectBuffer(np.append(values.astype(dtype, copy=False), dtype(0)))
+        # There can be no buffer of no values.
+        memory = jpype.nio.convertToDirectBuffer(np.require(values if len(values) else [0], dtype, "CW"))
         memory.order(java("java.nio.ByteOrder").nativeOrder())
         buffer = getattr(memory, f"as{name.title()}Buffer")()
         read = method(f"java.nio.{name.title()}Buffer", "get", "int", f"{name}[]").bindTo(buffer)

@@ -24,7 +24,7 @@ _TYPES: dict[str, Kind] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Declaration:
     name: str
     kind: Kind

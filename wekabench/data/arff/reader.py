@@ -24,11 +24,13 @@ from wekabench.data.frames import DECLARED, RELATION, SPARSE, STRINGS, WEIGHT, f
 from wekabench.data.pieces import Piece, Pieces
 from wekabench.data.relations import split_rows
 from wekabench.data.source import line_at, spans_of_lines, without_lines
-from wekabench.data.sparse import sparse_labels, sparse_numbers
+from wekabench.data.sparse import MANY_COLUMNS, sparse_labels, sparse_numbers
 from wekabench.data.threads import in_order
 
 # Small enough for the tokenizer's arrays to stay in the processor's cache.
 _BLOCK_BYTES = 1 << 19
+#: The doubles of so many rows take less memory than an empty sparse column does.
+_FEW_ROWS = 100
 _SPARSE_ROW = re.compile(rb"[\x00-\t\v- ,]*\{")
 _LATER_SPARSE_ROW = re.compile(b"\n" + _SPARSE_ROW.pattern)
 #: One token in braces. It may also lie in a comment or in quoted text.
@@ -42,10 +44,11 @@ _reader_for = lru_cache(maxsize=4)(RowReader)
 def read_arff(text: bytes, ignore_lines: Collection[int] | None = None) -> pd.DataFrame:
     text = _without_ignored(text, ignore_lines)
     header = _Header(text)
-    frame, _, unclosed = _read_rows(
-        text, header.start, header.attributes, sparse := _has_sparse_rows(text, header.start)
-    )
+    sparse = _has_sparse_rows(text, header.start)
+    frame, _, unclosed = _read_rows(text, header.start, header.attributes, sparse, whole=True)
     _tell_unclosed(unclosed)
+    if sparse:  # The frame holds little of arrow's memory, which would keep the tokens' share from Java and NumPy.
+        pa.default_memory_pool().release_unused()
     return header.describe(frame, sparse=sparse)
 
 
@@ -147,9 +150,18 @@ def _tokenized(reader: RowReader, text: bytes, first: int, stop: int) -> Block:
 
 
 def _read_rows(
-    text: bytes, start: int, attributes: tuple[Declaration, ...], sparse: bool, *, weighted: bool = False
+    text: bytes,
+    start: int,
+    attributes: tuple[Declaration, ...],
+    sparse: bool,
+    *,
+    weighted: bool = False,
+    whole: bool = False,
 ) -> tuple[pd.DataFrame, Ints, list[int]]:
-    """The rows from ``start`` on, the line of each, and the lines whose last value has no closing quote."""
+    """The rows from ``start`` on, the line of each, and the lines whose last value has no closing quote.
+
+    The blocks of a file must hold their columns alike, while the ``whole`` may take the form that costs least.
+    """
     reader = _reader_for(attributes, sparse=sparse)
 
     def read_span(span: tuple[int, int]) -> list[Block]:
@@ -176,7 +188,7 @@ def _read_rows(
         parts += [(np.flatnonzero(reader.groups == NUMBERS).tolist(), numbers)] * bool(len(numbers))
     above = np.cumsum([line_at(text, start) - 1] + [block.length for block in blocks])
     lines = np.concatenate([block.lines + count for block, count in zip(blocks, above, strict=False)])
-    parts += list((_sparse_columns if sparse else _dense_columns)(reader, blocks, lines))
+    parts += _sparse_columns(reader, blocks, lines, whole) if sparse else _dense_columns(reader, blocks, lines)
     names = [attribute.name for attribute in attributes]
     if ((weights := np.concatenate([block.weights for block in blocks])) != 1).any() or weighted:
         parts.append(([len(names)], weights))
@@ -207,7 +219,9 @@ def _dense_columns(reader: RowReader, blocks: list[Block], lines: Ints) -> Itera
             yield [index], _column(reader.attributes[index], values, lines)
 
 
-def _sparse_columns(reader: RowReader, blocks: list[Block], lines: Ints) -> Iterator[tuple[list[int], Any]]:
+def _sparse_columns(
+    reader: RowReader, blocks: list[Block], lines: Ints, whole: bool
+) -> Iterator[tuple[list[int], Any]]:
     length, width = len(lines), len(reader.attributes)
     spread = sum(each.kind != "numeric" and not each.labels for each in reader.attributes)
     if length * spread > limits.IMPLIED_CELLS:
@@ -215,6 +229,11 @@ def _sparse_columns(reader: RowReader, blocks: list[Block], lines: Ints) -> Iter
     for group in GROUPS:
         values, rows, edges = _by_column(blocks, group, width)
         places = np.flatnonzero(reader.groups == group).tolist()
+        if group == NUMBERS and whole and len(places) > MANY_COLUMNS and length <= _FEW_ROWS:
+            numbers = np.zeros((len(places), length))
+            numbers[np.arange(len(places)).repeat(np.diff(edges)[places]), rows] = values
+            yield places, numbers
+            continue
         for index in places:
             own, attribute = slice(edges[index], edges[index + 1]), reader.attributes[index]
             if group == NUMBERS:
