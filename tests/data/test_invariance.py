@@ -116,7 +116,7 @@ def test_an_identifier_that_is_scaled_or_repeated_is_asked_about():
 
 def test_a_measurement_named_like_an_identifier_is_not_dropped_unasked():
     bore = np.random.default_rng(0).choice(900, 40, replace=False)
-    with pytest.raises(wb.UsageError, match="'ID_mm'.*--keep-identifiers"):
+    with pytest.raises(wb.UsageError, match=r"'ID_mm'.*--keep-identifiers"):
         wb.evaluate("LinearRegression", pd.DataFrame({"ID_mm": bore, "wall": bore % 3, "flow": bore / 7}))
 
 
@@ -127,3 +127,14 @@ def test_a_table_keeps_a_single_meka_target_and_says_that_it_loses_several(tmp_p
     done = wb.convert([tmp_path / "1.arff", tmp_path / "2.arff"], to="csv", out=tmp_path / "out")
     assert wb.inspect(tmp_path / "out/1.csv").target == "calm"
     assert "cannot mark 'calm' and 'loud' as targets" in str(done.iloc[1].tolist())
+
+
+def test_a_gas_and_a_duration_are_measurements(tmp_path):
+    rising = np.random.default_rng(1).random(100) + np.arange(100) // 50
+    assert not wb.evaluate("J48", sorted_by_class(NO=rising)).left_out
+    with pytest.raises(wb.UsageError, match=r"'NO'.*--keep-identifiers"):
+        wb.evaluate("J48", sorted_by_class(NO=(rising * 5000).round()))
+    waits = sorted_by_class(wait=pd.to_timedelta((rising * 5000).round(), "s"))
+    wb.write(waits, tmp_path / "waits.csv")
+    assert wb.read(tmp_path / "waits.csv")["wait"].tolist() == (rising * 5000).round().tolist()
+    assert wb.evaluate("J48", waits).summary["accuracy"] > 0.95

@@ -267,7 +267,7 @@ def _whole(target: Attribute) -> Attribute:
 
 
 def text_columns(frame: pd.DataFrame) -> set[str]:
-    return {name for name, column in columns_of(frame, "OUSm").items() if kind_of(column) == "string"}
+    return {name for name, column in columns_of(frame, "OUS").items() if kind_of(column) == "string"}
 
 
 def with_text(frame: pd.DataFrame, target: str | None) -> pd.DataFrame:

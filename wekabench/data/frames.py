@@ -66,27 +66,29 @@ def is_sparse(frame: pd.DataFrame) -> bool:
 
 
 def plain_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with bytes as labels. Refuses the shapes of frame that have no counterpart in Weka."""
+    """The frame with bytes as labels and durations as seconds. Refuses shapes that have no counterpart in Weka."""
     if frame.columns.nlevels > 1:
         raise DataError("The columns have more than one level of names; flatten them first.")
     result = frame
     for place, dtype in enumerate(frame.dtypes.tolist()):
-        if _may_hold_objects(dtype) and (plain := plain_column(column := frame.iloc[:, place])) is not column:
+        if _may_need_change(dtype) and (plain := plain_column(column := frame.iloc[:, place])) is not column:
             result = frame.copy(deep=False) if result is frame else result
             result.isetitem(place, plain.array)
     return result
 
 
-def _may_hold_objects(dtype: Any) -> bool:
+def _may_need_change(dtype: Any) -> bool:
     if isinstance(dtype, pd.CategoricalDtype):
         return dtype.categories.inferred_type in ("bytes", "mixed")
-    return dtype.kind in "OS" and isinstance(dtype, np.dtype | pd.ArrowDtype)
+    return dtype.kind in "OSm" and isinstance(dtype, np.dtype | pd.ArrowDtype)
 
 
 def plain_column(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """The column itself, unless it holds bytes: SciPy's ``loadarff`` gives labels so, with ``b"?"`` for missing."""
-    if not _may_hold_objects(column.dtype):
+    """The column itself, unless it holds durations or bytes. SciPy's ``loadarff`` has ``b"?"`` for a missing label."""
+    if not _may_need_change(column.dtype):
         return column
+    if column.dtype.kind == "m":
+        return pd.Series(column.dt.total_seconds())
     cells = column.to_numpy(object)
     if types.infer_dtype(cells, skipna=True) not in ("bytes", "mixed", "mixed-integer", "unknown-array"):
         return column

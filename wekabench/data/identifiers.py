@@ -13,14 +13,14 @@ from wekabench.data.slips import NUMBER
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|#")
 #: Patterns for a name's words, in lower case and joined by spaces.
-_IDENTIFIER = re.compile(
-    r"^id |(^| )(id|uid|uuid|guid|identifier)$|^(index|idx|key|#|no|nr|unnamed|serial|row ?(id|no|nr|num|number)?)$"
-)
+_ID = re.compile(r"^id |(^| )(id|uid|uuid|guid|identifier)$")
+_IDENTIFIER = re.compile(rf"{_ID.pattern}|^(index|idx|key|#|no|nr|unnamed|serial|row ?(id|no|nr|num|number)?)$")
 _MAY_BE_IDENTIFIER = re.compile(r"(^| )(no|nr|num|number|#|code|key|ref|record|case|sample|subject|instance|patient)$")
 _MEASUREMENT = re.compile(
     r"\b(year|yr|season|quarter|month|week|day|date|hour|minute|second|time|period|age|epoch|step|dose|temp|temperature"
     r"|size|length|width|height|depth|weight|distance|speed|price|amount|income|score|rank|level|degree|percent"
-    r"|area|volume|pressure|experience|tenure|duration|iteration|generation|cycle)s?\b"
+    r"|area|volume|mass|salary|cost|revenue|population|pressure"
+    r"|experience|tenure|duration|iteration|generation|cycle)s?\b"
 )
 #: A number, perhaps with a sign, a currency or a unit.
 _AMOUNT = re.compile(r"\W{0,3}\d[\d,.]*\D{0,8}")
@@ -60,7 +60,7 @@ def find_identifiers(
             values = column if isinstance(column, np.ndarray) else column.to_numpy(np.float64, na_value=np.nan)
             if _starts_like_one(values):
                 found[name] = _of_numbers(name, values, y, classify=classify, first=place == 0)
-            if y is not None and len(values) >= _FEWEST_NAMED and not found.get(name) and named_like_one(name):
+            if y is not None and len(values) >= _FEWEST_NAMED and not found.get(name) and _ID.search(_words(name)):
                 found[name] = _in_disguise(values, y, classify=classify)
         elif kind == "string" or (kind == "nominal" and labels):
             found[name] = _of_text(name, column)
@@ -123,8 +123,8 @@ def _of_numbers(name: str, values: NDArray[np.float64], y: Any, *, classify: boo
     reason = "only counts the rows" if counts else "is named like an identifier and differs in nearly every row"
     telling = y is not None and _tells(values, y, classify=classify)
     if named_like_one(name):
-        # Scattered numbers that an amount follows may be a measurement, such as an inner diameter.
-        sure = counts or classify or not telling
+        # Scattered numbers that the target follows may be a measurement: NO is a gas, and ID an inner diameter.
+        sure = counts or not telling or (classify and name != "NO")
         return Identifier(reason, sure=sure, telling=telling) if counts or count >= 10 else None
     if name in ("x", "t") or _MEASUREMENT.search(_words(name)):
         return None

@@ -122,7 +122,7 @@ def _sparse_rows(table: Table) -> Any:
         kind = {"double": jpype.JDouble, "int": jpype.JInt}[name]
         shared = lookup_in(kind[:, :]([kind[length] for length in lengths.tolist()]))
         # There can be no buffer of no values.
-        memory = jpype.nio.convertToDirectBuffer(np.require(values if len(values) else [0], dtype, "CW"))
+        memory = jpype.nio.convertToDirectBuffer(np.require(values if len(values) else [0], dtype, ["C", "W"]))
         memory.order(java("java.nio.ByteOrder").nativeOrder())
         buffer = getattr(memory, f"as{name.title()}Buffer")()
         read = method(f"java.nio.{name.title()}Buffer", "get", "int", f"{name}[]").bindTo(buffer)
