@@ -2,9 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wekabench.analysis.by_fold import QUICK, quick_scores
 from wekabench.measures.predictions import Predictions
-from wekabench.measures.scores import Pooled
+from wekabench.measures.scores import BY_FOLD, Pooled, fold_scores
 
 
 @settings(max_examples=200)
@@ -17,10 +16,11 @@ def test_all_folds_at_once_equal_each_by_itself(seed, classes, sizes, weighted):
         actual = np.where(random.random(rows) < 0.2, np.nan, random.integers(0, classes, rows))
         weights = random.choice([0, 0.1, 0.7, 3], rows) if weighted else np.ones(rows)
         predicted = random.integers(0, 3, (rows, classes)) / 4
+        predicted[random.random(rows) < 0.1] = np.nan
         return Predictions(
             rows=np.arange(rows), actual=actual, weights=weights, predicted=predicted, prior=np.ones(classes) / classes
         )
 
     folds = [fold(rows) for rows in sizes]
-    expected = [[Pooled.of([one], nominal=True).summary[name] for name in QUICK] for one in folds]
-    np.testing.assert_allclose(quick_scores(folds), expected, atol=1e-13)
+    expected = [[Pooled.of([one], nominal=True).summary[name] for name in BY_FOLD] for one in folds]
+    np.testing.assert_allclose(fold_scores(folds), expected, atol=1e-13)

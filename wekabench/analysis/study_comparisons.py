@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from wekabench.analysis.by_fold import QUICK, quick_scores
 from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.selection import Method, method_of
 from wekabench.analysis.tables import CELL, FACTS, FOLD, some_scores
 from wekabench.analysis.tests import Setting, check_score
 from wekabench.measures.names import method_name
+from wekabench.measures.scores import BY_FOLD, fold_scores
 from wekabench.study.records import DatasetInfo, FoldResult, Manifest
 from wekabench.study.stored import StoredCell, StoredStudy
 
 #: What is tested unless a score is asked for, by whether the target is nominal. The first is the main score.
-_USUAL_SCORES = {True: list(QUICK), False: ["rrse", "rae", "correlation"]}
+_USUAL_SCORES = {True: list(BY_FOLD), False: ["rrse", "rae", "correlation"]}
 _TOTALS = ("correct", "incorrect", "unclassified", "total_cost")
 _TIMES = ["fit_seconds", "predict_seconds"]
 
@@ -26,8 +26,8 @@ def fold_values(cells: Iterable[StoredCell], *scores: str) -> pd.DataFrame:
     def values(folds: Sequence[FoldResult], info: DatasetInfo) -> list[list[float]]:
         if scores[0] in _TIMES:
             return [[getattr(fold, name) for name in scores] for fold in folds]
-        if set(scores) <= set(QUICK) and info.labels:
-            return list(quick_scores([fold.test for fold in folds])[:, list(map(QUICK.index, scores))].tolist())
+        if set(scores) <= set(BY_FOLD) and info.labels:
+            return list(fold_scores([fold.test for fold in folds])[:, list(map(BY_FOLD.index, scores))].tolist())
         return [some_scores([fold.test], info, scores) for fold in folds]
 
     rows = [

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from wekabench.data.table import Floats
+from wekabench.data.table import Floats, Rows
 from wekabench.measures.predictions import Predictions
 
 PER_CLASS = ("tpr", "fpr", "precision", "recall", "f_measure", "mcc", "auc", "prc")
 ERRORS = ("mae", "rmse", "rae", "rrse")
+#: The scores that every report tests, which ``fold_scores`` gives.
+BY_FOLD = ("accuracy", "tpr_macro", "auc_macro")
 #: Scores for which less is better.
 LOSSES = frozenset(
     {"error_rate", "incorrect", "unclassified", "fpr_macro", "fpr_weighted", "total_cost", "average_cost", *ERRORS}
@@ -20,6 +22,19 @@ LOSSES = frozenset(
 def _total(values: Floats) -> np.float64:
     """Added up in order, as Weka does. NumPy's pairwise sum differs in the last bits."""
     return np.float64(np.cumsum(values)[-1] if len(values) else 0.0)
+
+
+def _roc_areas(true: Floats, false: Floats, fold: Rows, folds: int) -> Floats:
+    """The area under each fold's part of some running counts."""
+    ends = np.searchsorted(fold, np.arange(folds + 1))
+    heights = (true[1:] + true[:-1]) / 2 - true[ends][fold]
+    areas = np.bincount(fold, np.diff(false) * heights, folds)
+    return np.asarray(areas / (np.diff(true[ends]) * np.diff(false[ends])))
+
+
+def _macro(values: Floats, have: Floats) -> Floats:
+    """The mean over the classes that occur, as is Weka's macro F-measure. Classes are the last axis."""
+    return np.asarray(np.where(have > 0, values, 0).sum(axis=-1) / (have > 0).sum(axis=-1, dtype=np.float64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +70,22 @@ class Pooled:
 
     def counts_by_threshold(self, label: int) -> tuple[Floats, Floats]:
         """True and false positives as the threshold falls, from (0, 0) through each distinct probability."""
+        return self._counts(label)[:2]
+
+    def _counts(self, label: int, fold: Rows | None = None) -> tuple[Floats, Floats, Rows]:
+        """Given each row's fold, the counts run on through one fold after another. The third array has each step's."""
         probabilities, weights, is_label = self.predicted[:, label], self.weights, self.actual == label
-        order = np.argsort(-probabilities)
-        last_of_each = np.diff(probabilities[order], append=-np.inf) != 0
+        order = np.argsort(-probabilities) if fold is None else np.lexsort((-probabilities, fold))
+        fold = np.zeros(len(order), np.intp) if fold is None else fold[order]
+        last = np.ones(len(order), bool)
+        last[:-1] = (np.diff(probabilities[order]) != 0) | (fold[1:] != fold[:-1])
         true, false = np.cumsum((weights * is_label)[order]), np.cumsum((weights * ~is_label)[order])
-        return np.append(0.0, true[last_of_each]), np.append(0.0, false[last_of_each])
+        return np.append(0.0, true[last]), np.append(0.0, false[last]), fold[last]
 
     def _areas(self, label: int) -> tuple[float, float]:
-        true, false = self.counts_by_threshold(label)
-        roc = np.sum(np.diff(false) * (true[1:] + true[:-1]) / 2) / (true[-1] * false[-1])
+        true, false, fold = self._counts(label)
         precision_recall = np.nansum(np.diff(true) * true[1:] / (true[1:] + false[1:])) / true[-1]
-        return roc, precision_recall
+        return _roc_areas(true, false, fold, 1)[0], precision_recall
 
     @cached_property
     def per_class(self) -> dict[str, Floats]:
@@ -102,8 +122,7 @@ class Pooled:
         chance = have @ matrix.sum(axis=0) / classified**2
         macro, weighted = {}, {}
         for name, values in self.per_class.items():
-            # Over the classes that occur, as is Weka's macro F-measure.
-            macro[f"{name}_macro"] = values[have > 0].sum() / (have > 0).sum(dtype=np.float64)
+            macro[f"{name}_macro"] = float(_macro(values, have))
             weighted[f"{name}_weighted"] = values[have > 0] @ have[have > 0] / classified
         return {
             "accuracy": correct / total,
@@ -145,3 +164,18 @@ class PooledWithoutClasses(Pooled):
     @cached_property
     def per_class(self) -> dict[str, Floats]:
         return {}
+
+
+def fold_scores(folds: Sequence[Predictions]) -> Floats:
+    """Folds down and ``BY_FOLD`` across, in one pass: scoring small folds one by one takes a third of a report."""
+    pooled, count = Pooled.of(folds, nominal=True), len(folds)
+    fold = np.repeat(np.arange(count), [np.count_nonzero(~np.isnan(one.actual)) for one in folds])
+    classes = pooled.predicted.shape[1]
+    place = fold * classes + pooled.actual.astype(np.intp)
+    every, have, right = (
+        np.bincount(place, pooled.weights * rows, count * classes).astype(np.float64).reshape(count, classes)
+        for rows in (1.0, ~np.isnan(pooled.decided), pooled.decided == pooled.actual)
+    )
+    with np.errstate(all="ignore"):
+        areas = np.column_stack([_roc_areas(*pooled._counts(label, fold), count) for label in range(classes)])
+        return np.column_stack([right.sum(axis=1) / every.sum(axis=1), _macro(right / have, have), _macro(areas, have)])
