@@ -6,6 +6,7 @@ import pytest
 
 import wekabench as wb
 from tests.reported import FORMULA, MARKUP, awkward, copy, ordinary, two_tasks
+from tests.support import ARFF
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
@@ -204,3 +205,24 @@ def test_a_long_table_says_so_and_sorting_returns_to_its_top(visit):
     assert box.evaluate("(box) => box.scrollTop") == 0
     page.click("#scores button:text-is('Show all')")
     assert box.evaluate("(box) => box.scrollHeight <= box.clientHeight + 1")
+
+
+def test_a_phone_cuts_neither_a_matrix_of_two_classes_nor_an_option(visit):
+    page = visit(wb.run(ARFF / "diabetes.arff", classifiers=["J48"], ensembles="none", folds=2))
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.reload()
+    assert page.locator(".scroll:has(.matrix)").evaluate("(box) => box.scrollWidth <= box.clientWidth")
+    cut = """(block) => {
+        const range = new Range(), found = [], texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+        while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/(?<!\\S)-\\S+/g)) {
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            found.push(range.getClientRects().length > 1);
+        }
+        return found;
+    }"""
+    for width in range(300, 420, 8):
+        page.set_viewport_size({"width": width, "height": 700})
+        options = [option for block in page.locator("pre").all() for option in block.evaluate(cut)]
+        assert len(options) >= 5 and not any(options)
+    assert page.inner_text("#cell pre") == "weka.classifiers.trees.J48 -C 0.25 -M 2"

@@ -58,3 +58,8 @@ def test_saving(tmp_path, ending, start):
     assert save(ax, tmp_path / f"chart.{ending}").read_bytes().startswith(start)
     with pytest.raises(wb.UsageError, match=r"not as chart\.gif"):
         save(ax, tmp_path / "chart.gif")
+
+
+def test_a_tie_has_no_sign():
+    table = HtmlTable(pd.DataFrame({"change": [0.0, -0.0, 0.001]}), formats={"change": "+.2f"})
+    assert re.findall("<td class=n>(.*)", render("t", [Section("s", [table])])) == ["0.00", "0.00", "+0.00"]

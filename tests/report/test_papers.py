@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import wekabench as wb
-from tests.reported import copy, ordinary
+from tests.reported import awkward, copy, ordinary
 from tests.support import wekabench
 from wekabench.report.style import inline_svg
 
@@ -109,3 +109,12 @@ def test_the_command_chooses_and_renames(tmp_path):
     assert done.returncode == 0 and "Bagged trees" in done.stdout, done.stderr
     assert text_of(results.folder / "table.tex") == text_of(results.export(tmp_path / "table.tex", **CHOICE))
     assert len(pd.read_csv(results.folder / "scores.csv")) == 72
+
+
+@pytest.mark.parametrize("kind", ["tex", "md"])
+def test_a_table_marks_failed_cells_and_counts_only_the_methods_that_were_ranked(tmp_path, kind):
+    text = text_of(awkward().export(tmp_path / f"t.{kind}", score="mae"))
+    datasets, methods = awkward().compare("mae").ranking.ranks.shape
+    failed = (awkward().scores["status"] != "ok").sum()
+    assert len(re.findall(r"[&|] +n/a", text)) == failed > 0
+    assert f"among the {methods} methods with scores on {datasets} datasets" in text and "among all" not in text

@@ -74,7 +74,7 @@ def test_names_stay_text_and_failures_are_explained(tmp_path):
 @pytest.mark.parametrize(
     ("study", "keep", "opening", "absent"),
     [
-        (ordinary, lambda c: c.dataset == "iris", "On iris, ", "What failed"),
+        (ordinary, lambda c: c.dataset == "iris", "On iris, ", "Ranks"),
         (ordinary, lambda c: c.ensemble == "none", "Across 8 datasets, ", "One member only"),
         (ordinary, lambda c: (c.classifier, c.ensemble) == ("J48", "none"), "No two cells can be compared", "Ranks"),
         (awkward, lambda c: "petal" in c.dataset, "On petal_width & 50%, Bagging", "One member only"),
@@ -100,10 +100,10 @@ def test_an_interrupted_study(tmp_path, finished):
 
 def test_a_classifier_may_bear_the_name_of_an_ensemble(tmp_path):
     plan, names = ordinary().evidence.manifest, {"NaiveBayes": "Bagging(J48)", "J48": "J48"}
-    kept = (cell for cell in plan.cells if cell.dataset == "iris" and cell.classifier in names)
+    kept = (cell for cell in plan.cells if cell.dataset in ("iris", "wine") and cell.classifier in names)
     cells = tuple(replace(cell, classifier=names[cell.classifier]) for cell in kept)
-    results = copy(ordinary(), tmp_path, cells=cells, datasets=(plan.dataset("iris"),))
-    assert results.compare().values.shape == (1, 6) and "Ranks" in headings(page_of(results))
+    results = copy(ordinary(), tmp_path, cells=cells, datasets=(plan.dataset("iris"), plan.dataset("wine")))
+    assert results.compare().values.shape == (2, 6) and "Ranks" in headings(page_of(results))
 
 
 def test_a_cell_has_the_tables_of_an_evaluation():
@@ -130,3 +130,26 @@ def test_the_page_stays_under_5_mb_with_300_cells_of_19_classes(tmp_path):
     infos = tuple(replace(plan.datasets[0], name=name) for name in names)
     cells = tuple(replace(cell, dataset=name) for name in names for cell in plan.cells)
     assert copy(results, tmp_path, datasets=infos, cells=cells).report().stat().st_size < 5e6
+
+
+@pytest.mark.parametrize(
+    ("classifier", "ensemble"),
+    [
+        ("REPTree", "AdditiveRegression -I 1"),
+        (wb.Tuned("REPTree", {"M": [2, 5]}), "Bagging -I 1"),
+        ("REPTree", {"spec": "Bagging", "tune": {"I": [1]}}),
+    ],
+    ids=["additive", "tuned base", "tuned size"],
+)
+def test_an_ensemble_that_was_asked_for_one_member_did_not_stop(classifier, ensemble):
+    petals = wb.read(ARFF / "iris.arff").iloc[:, :4]
+    results = wb.run(petals, classifiers=[classifier], ensembles=[ensemble], folds=2)
+    assert results.scores[["members_asked", "members_max"]].iloc[1].tolist() == [1, 1]
+    assert "one member" not in results.answer + page_of(results)
+
+
+def test_a_wide_heat_map_is_cut_into_even_pieces():
+    sizes = {"spec": "Bagging", "sweep": {"I": list(range(1, 13))}}
+    page = page_of(wb.run(ARFF / "iris.arff", classifiers=["OneR"], ensembles=[sizes], folds=2))
+    first_view = page.split('class="heat"')[1].partition('class="note"')[0]
+    assert [table.count("data-cell") for table in first_view.split("<table")[1:]] == [6, 6, 1]

@@ -12,7 +12,8 @@ from wekabench.measures.costs import cost_scores
 from wekabench.measures.names import NONE, Measure
 from wekabench.measures.predictions import Predictions
 from wekabench.measures.scores import Pooled, PooledWithoutClasses
-from wekabench.study.records import Cell, DatasetInfo
+from wekabench.spec import Spec
+from wekabench.study.records import Cell, DatasetInfo, FoldResult
 from wekabench.study.stored import StoredCell
 
 CELL = ["dataset", "classifier", "ensemble"]
@@ -48,10 +49,22 @@ def repeat_scores(evidence: StoredCell, score: str) -> list[float]:
     return [score_of([fold.test for fold in repeat], evidence.dataset, score) for repeat in evidence.repeats]
 
 
-def _asked(cell: Cell) -> int | None:
-    """A swept size counts too, where the cell is no part of a larger fit and so has none of its own."""
+def members_asked(cell: Cell, fold: FoldResult) -> int | None:
+    """A cell that is no part of a larger fit has no ``size``. Its spec has the number, unless the fold tuned it."""
+    if cell.size or fold.members is None or "scikit-learn" in cell.engine:
+        return cell.size
+    ensemble = Spec.parse(cell.spec).chain[-1]
+    path, asked = f"{ensemble.short_name}.I", ensemble.get("I")
+    if f"{path}=" in cell.spec:
+        asked = fold.chosen.get(path, fold.chosen.get("I"))
+    return int(str(asked)) if str(asked).isdecimal() else None
+
+
+def _most_asked(evidence: StoredCell) -> int | None:
+    cell = evidence.cell
     swept = str(cell.ensemble_sweep.values.get("I")) if cell.ensemble_sweep else ""
-    return cell.size or (int(swept) if swept.isdecimal() else None)
+    asked = (members_asked(cell, fold) for fold in evidence.folds)
+    return cell.size or (int(swept) if swept.isdecimal() else max(filter(None, asked), default=None))
 
 
 def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
@@ -64,7 +77,7 @@ def score_table(cells: Iterable[StoredCell]) -> pd.DataFrame:
         }
         built = [fold.members for fold in evidence.folds if fold.members is not None]
         members = dict(zip(_MEMBERS, (np.mean(built), min(built), max(built)), strict=True)) if built else {}
-        facts = {"status": evidence.status, "members_asked": _asked(evidence.cell), "reason": evidence.reason}
+        facts = {"status": evidence.status, "members_asked": _most_asked(evidence), "reason": evidence.reason}
         return {
             **evidence.cell.names,
             **scores,

@@ -83,7 +83,10 @@ def verdict_of(scores: Sequence[Tests]) -> Verdict | None:
     groups += [
         (title, [column(*pair, some) for pair in zip(scores, entries, strict=True)]) for title, some in places[1:]
     ]
-    cut = f" Of {len(rows):,} rows, these have the clearest changes." * (len(rows) > _MOST_ROWS)
+    cut = (
+        f" Of {len(rows):,} rows, {_MOST_ROWS} are shown: first any with a significant change, then the largest gains."
+    )
+    cut *= len(rows) > _MOST_ROWS
     return Verdict(_key(scores) + cut, [rows[row] for row in shown], groups)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from wekabench.analysis.answer import one_member
+from wekabench.analysis.tables import members_asked
 from wekabench.data.table import Floats
 from wekabench.measures.names import NONE, Measure
 from wekabench.measures.scores import PER_CLASS, Pooled
@@ -61,7 +62,7 @@ def _cell(found: StoredCell, row: dict[Any, Any], steps: int) -> dict[str, Any]:
         facts.append(("Members built", built + (f" of {cell.size}" if cell.size else "")))
         if row["single"]:
             entry["warning"] = "It stopped at one member in every fold, so this cell is no ensemble."
-        elif single := sum(fold.members == 1 for fold in found.folds) * (most > 1):
+        elif single := sum(fold.members == 1 and members_asked(cell, fold) != 1 for fold in found.folds):
             entry["warning"] = f"It stopped at one member in {single} of {len(found.folds)} folds."
     for title, name in (("Time to fit a fold", "fit_seconds"), ("Time to test a fold", "predict_seconds")):
         seconds = sum(getattr(fold, name) for fold in found.folds) / len(found.folds)

@@ -1,5 +1,6 @@
 """The heat map of changes, as HTML tables that wrap on a phone and lead to each cell's details."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -51,8 +52,9 @@ def heat_map(comparison: Comparison, scores: pd.DataFrame) -> Iterator[Block]:
             grids.setdefault(getattr(cell, split), {})[str(cell.dataset), getattr(cell, across)] = box(cell)
         for name, grid in grids.items():
             datasets, columns = (list(dict.fromkeys(names)) for names in zip(*grid, strict=True))
-            for start in range(0, len(columns), _MOST_COLUMNS):
-                piece = columns[start : start + _MOST_COLUMNS]
+            width = math.ceil(len(columns) / math.ceil(len(columns) / _MOST_COLUMNS))  # Pieces of about one size.
+            for start in range(0, len(columns), width):
+                piece = columns[start : start + width]
                 rows = [(dataset, [grid.get((dataset, column)) for column in piece]) for dataset in datasets]
                 yield {"name": name, "what": what, "columns": piece, "rows": rows}
 

@@ -91,6 +91,7 @@ def method_section(manifest: Manifest, alpha: float, cells_in_all: int) -> Secti
         "are among these alone."
     )
     versions = ", ".join(f"{name} {version}" for name, version in manifest.versions.items())
+    across = " Across datasets the tests follow Demšar (2006)." * (len(manifest.datasets) > 1)
     repeat: list[Block] = ["This command repeats the study:", Code(manifest.command)]
     return Section(
         "Method",
@@ -99,9 +100,8 @@ def method_section(manifest: Manifest, alpha: float, cells_in_all: int) -> Secti
             *[part] * (len(manifest.cells) < cells_in_all),
             "On one dataset, two methods are compared fold by fold with the corrected resampled t-test (Nadeau and "
             "Bengio, 2003), as in Weka's Experimenter, and with the Bayesian correlated t-test (Corani and Benavoli, "
-            "2015). Across datasets the tests follow Demšar (2006). Tests are two-sided, at the level "
-            f"{alpha:g}. A difference that is not significant may still be real: the study may be too "
-            "small to show it.",
+            f"2015).{across} Tests are two-sided, at the level {alpha:g}. A difference that is not significant may "
+            "still be real: the study may be too small to show it.",
             *_without_verdict(manifest),
             *(repeat if manifest.command else ["The study was given Python objects, so no command repeats it."]),
             Section("Datasets", [HtmlTable(datasets.dropna(axis="columns", how="all").convert_dtypes())]),

@@ -151,6 +151,7 @@ def _cell(value: Any, form: str | None, digits: int) -> Markup:
     if isinstance(value, bool) or not isinstance(value, Real):
         return Markup("<td class=long>{}" if len(str(value)) > 32 else "<td>{}").format(value)
     text = format(value, form or ("d" if isinstance(value, Integral) else f"z.{digits}f"))
+    text = text.lstrip("+-") if value == 0 else text  # A tie is neither a gain nor a loss.
     return Markup("<td class=n>{}").format(text.replace("-", "−"))
 
 

@@ -13,10 +13,11 @@ from wekabench.analysis.comparison import Comparison
 from wekabench.analysis.tables import CELL
 from wekabench.analysis.tests import BETTER, NOT_SIGNIFICANT, WORSE
 from wekabench.measures.names import NONE
-from wekabench.wording import listed
+from wekabench.wording import counted, listed
 
 #: As many columns of scores as fit across a page.
 _COLUMNS = 5
+_NO_SCORE = "n/a"
 _LATEX = str.maketrans(
     {letter: f"\\{letter}" for letter in "&%$#_{}"}
     | {letter: f"{{{letter}}}" for letter in "[]*"}
@@ -58,7 +59,7 @@ def _columns(comparison: Comparison) -> Iterator[_Column]:
         for row in cells.dropna(subset="value").to_dict("records")
     }
     for (classifier, ensemble), method in comparison.names.items():
-        entries = [found.get((dataset, method), _Entry()) for dataset in comparison.values.index]
+        entries = [found.get((dataset, method), _Entry(_NO_SCORE)) for dataset in comparison.values.index]
         counts = [sum(entry.verdict == verdict for entry in entries) for verdict in (BETTER, NOT_SIGNIFICANT, WORSE)]
         rank = comparison.ranking.mean_ranks.get(method)
         foot = ["/".join(map(str, counts)) if any(counts) else "", "" if rank is None else f"{rank:.2f}"]
@@ -99,7 +100,13 @@ def _caption(comparison: Comparison, columns: list[_Column]) -> tuple[str, str]:
     before += ". The best in each row is bold." if len(columns) > 1 else "."
     test = f"corrected resampled t-test on the folds, level {comparison.alpha:g}"
     after = f"significantly better or worse than {rival(comparison)} ({test})."
-    if len(columns) < len(comparison.names):
+    if any(entry.text == _NO_SCORE for column in columns for entry in column.entries):
+        after += f" A cell with no score is marked {_NO_SCORE}."
+    ranking = comparison.ranking
+    if ranking.methods_left_out or ranking.datasets_left_out:
+        datasets, methods = ranking.ranks.shape
+        after += f" Ranks are among the {counted(methods, 'method')} with scores on {counted(datasets, 'dataset')}."
+    elif len(columns) < len(comparison.names):
         after += f" Ranks are among all {len(comparison.names):,} methods."
     return before, after + " Settings were compared on the test rows, so the best is optimistic." * bool(
         picked(comparison)

@@ -169,7 +169,7 @@ def _tests(comparison: Comparison) -> Iterator[Block]:
 def _ranks(comparison: Comparison) -> Iterator[Block]:
     ranking = comparison.ranking
     datasets, methods = ranking.ranks.shape
-    if len(ranking.mean_ranks) < 2:
+    if len(ranking.mean_ranks) < 2 or len(comparison.values) < 2:
         return
     text = f"The {methods:,} methods, ranked by {comparison.measure.title} on {counted(datasets, 'dataset')}. "
     if not ranking.tested:

@@ -103,6 +103,7 @@ def plot_causes(steps: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.plot(shares, rows, "|", color=INK, markersize=11, markeredgewidth=1.5)
     for row, (share, gain) in enumerate(zip(shares, gains, strict=True)):
         text = "failed" if np.isnan(share) else f"{share:.1f}%" if np.isnan(gain) else f"{gain:+z.1f}"
+        text = text.replace("-", "−")
         ax.text(np.nan_to_num(np.fmax(share, share - gain), nan=100), row, f"\xa0\xa0{text}", va="center", size=8)
     _frame(ax, steps["step"], shares, "What each difference buys", 0.2)
     return ax
@@ -140,9 +141,9 @@ def _answer(summary: pd.DataFrame) -> list[str]:
 def _pair(own: pd.DataFrame, steps: pd.DataFrame, each: pd.DataFrame, rows: pd.DataFrame, title: str) -> list[Block]:
     blocks: list[Block] = [Chart(plot_agreement(own.assign(classifier=title)), "Agreement on each dataset.")]
     if len(steps):
-        caption = "Points of agreement, as a mean over the datasets. Blue is a gain and orange a loss."
+        caption = "Each step's gain (blue) or loss (orange) in points, as a mean over the datasets."
         blocks.append(Chart(plot_causes(steps), caption))
-    blocks += Listing(own, _EACH).blocks()
+    blocks += Listing(own, _EACH, "The port against Weka. A gap in accuracy is the port's minus Weka's.").blocks()
     blocks += [f"{row['dataset']}: {row['reason']}" for row in own.to_dict("records") if row["reason"]]
     if len(steps):
         blocks += Listing(

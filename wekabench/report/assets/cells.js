@@ -88,7 +88,7 @@
     return [
       plot("ROC curves", ["False positive rate", "True positive rate"], ["0", "1"], [diagonal(), roc]),
       plot("Precision-recall curves", ["Recall", "Precision"], ["0", "1"], steps),
-      html("ul", { class: "key" }, key),
+      html("ul", { class: "key" }, html("li", {}, html("b", {}, "Class")), key),
       confusion(cell, labels),
       table("Scores by class", ["Class", "Rows", ...data.columns], rows),
     ];
@@ -125,7 +125,7 @@
       cell.warning ? html("p", { class: "warning" }, cell.warning) : "",
       html("dl", {}, facts),
       html("div", { class: "parts" }, parts),
-      html("pre", {}, cell.spec),
+      html("pre", {}, html("code", {}, cell.spec)),
     );
   };
 

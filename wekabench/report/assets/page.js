@@ -50,6 +50,12 @@
     });
   }
 
+  // A browser would break --out after a hyphen, so each word of a command is a box of its own.
+  const keepWordsWhole = (block) => {
+    const box = (word) => Object.assign(document.createElement("span"), { textContent: word });
+    block.replaceChildren(...block.textContent.split(/(\S+)/).map((text, n) => (n % 2 ? box(text) : text)));
+  };
+
   // The address holds the score, the cell and the place: #score=auc_macro&dataset=iris&at=cells.
   const address = () => new URLSearchParams(location.hash.slice(1));
   const placeIn = (fields) => fields.get("at") ?? (fields.has("dataset") ? "cells" : fields.keys().next().value);
@@ -62,6 +68,7 @@
     for (const view of views) view.hidden = view.dataset.score !== score;
     for (const button of document.querySelectorAll(".switch button")) button.ariaPressed = button.value === score;
     document.dispatchEvent(new CustomEvent("address", { detail: fields }));
+    document.querySelectorAll("pre code:not(:has(span))").forEach(keepWordsWhole);
   };
   const scrollToPlace = (place) => {
     const element = place && document.getElementById(place);
