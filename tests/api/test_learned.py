@@ -1,5 +1,6 @@
 """What a model says about itself, held to its predictions and to the text that Weka prints."""
 
+import io
 import operator
 import re
 import runpy
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from sklearn.tree import DecisionTreeRegressor
 
 import wekabench as wb
@@ -265,6 +267,46 @@ def test_no_two_labels_of_a_picture_meet(spec, name):
     assert 4 < len(boxes) < 4 * 40
     assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in (box.p0, box.p1))
+
+
+def test_labels_are_drawn_as_matplotlib_draws_text():
+    ax = trained("J48", "iris").plot_tree()
+    ax.texts[0].set(color="red", alpha=0.5), ax.texts[1].set_rotation(20), ax.texts[2].set_visible(False)
+
+    def pixels():
+        ax.figure.savefig(buffer := io.BytesIO(), format="rgba")
+        return buffer.getvalue()
+
+    ours = pixels()
+    for text in ax.texts:
+        text.__class__ = Text
+    assert ours == pixels()
+
+
+@cache
+def dated():
+    random = np.random.default_rng(0)
+    days = random.integers(0, 300, 200)
+    joined = pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")
+    stayed = pd.Categorical(np.where(days + random.normal(0, 60, 200) > 150, "yes", "no"))
+    return pd.DataFrame({"joined": joined, "stayed": stayed})
+
+
+def test_a_dates_coefficient_is_per_day():
+    rows = dated()
+    days = rows.assign(joined=(rows["joined"] - pd.Timestamp(0)).dt.days * 1.0)
+    found, expected = (wb.train("Logistic", frame).coefficients for frame in (rows, days))
+    assert found.loc[0, ["term", "column"]].tolist() == ["joined (per day)", "joined"]
+    np.testing.assert_allclose(found[["coefficient", "odds_ratio"]], expected[["coefficient", "odds_ratio"]], rtol=1e-6)
+
+
+def test_a_model_behind_date_to_numeric_is_exported(tmp_path):
+    rows = dated().copy()
+    rows.loc[::9, "joined"] = pd.NaT
+    model = wb.train("NaiveBayes", rows, filters=["DateToNumeric"])
+    model.save(tmp_path / "model.py")
+    found = runpy.run_path(str(tmp_path / "model.py"))["predict_proba"](rows)
+    np.testing.assert_allclose(found, model.predict(rows).filter(like="p_"), atol=1e-12)
 
 
 def test_a_folded_picture_accounts_for_every_leaf():

@@ -4,11 +4,10 @@ import dataclasses
 import inspect
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from wekabench.api.exploring import as_items, table_of, without_target
 from wekabench.data.dataset import TASKS, Dataset, Requirements, Task
 from wekabench.data.table import Table
 from wekabench.errors import DataError, UsageError, suggest
@@ -16,13 +15,15 @@ from wekabench.learners.combiners import Blending
 from wekabench.learners.registry import COST_SENSITIVE, WRAPPERS
 from wekabench.learners.search import Search
 from wekabench.spec import Spec
-from wekabench.study.inputs import Data, as_frame, target_of
 from wekabench.weka import registry
 from wekabench.weka.capabilities import able_to_take
 from wekabench.weka.descriptions import Described, options_of, purpose
 from wekabench.weka.registry import KINDS, Kind
 from wekabench.weka.requirements import needs_of
 from wekabench.weka.specs import resolve
+
+if TYPE_CHECKING:
+    from wekabench.study.inputs import Data
 
 _OURS: dict[str, Any] = {name: wrapper for name, wrapper in WRAPPERS.items() if wrapper.__name__ == name}
 _OURS |= {"Blending": Blending, "Tuned": Search}
@@ -67,7 +68,7 @@ _FIRST_SENTENCE = re.compile(
 
 def schemes(
     kind: str | None = None,
-    data: Data = None,
+    data: "Data" = None,
     *,
     target: str | int | None = None,
     task: Task | None = None,
@@ -86,11 +87,15 @@ def schemes(
     >>> schemes("search")["name"].tolist()
     ['BestFirst', 'GreedyStepwise', 'Ranker']
     """
-    frame, rows = None if data is None else as_frame(data, read), []
+    frame, rows = None, []
+    if data is not None:
+        from wekabench.study.inputs import as_frame, target_of  # It brings in the readers of files.
+
+        frame, target = as_frame(data, read), target_of(data, target)
     for one in KINDS if kind is None else [_kind(kind)]:
         names, ours = registry.offered(one), _OURS if one == "classifier" else {}
         if frame is not None and one != "search":
-            names, found = _able(names, one, frame, target_of(data, target), task, keep_identifiers)
+            names, found = _able(names, one, frame, target, task, keep_identifiers)
             ours = {n: c for n, c in ours.items() if found == "classification" or not getattr(c, "CLASSIFIES", False)}
         rows += [(registry.shortest(n), one, ".".join(n.split(".")[2:-1]), _in_short(purpose(n))) for n in names]
         rows += [(name, one, "wekabench", _in_short(_our_purpose(name))) for name in sorted(ours)]
@@ -144,6 +149,8 @@ def _able(
     names: list[str], kind: Kind, frame: pd.DataFrame, target: Any, task: Task | None, keep: bool | None
 ) -> tuple[list[str], Task | None]:
     """Those that can take the data in the form in which they would get it, and the task if there is one."""
+    from wekabench.api.exploring import as_items, table_of, without_target
+
     supervised = kind not in ("clusterer", "associator")
     dataset = Dataset.of(frame, TASKS, target=target, task=task, keep_identifiers=keep) if supervised else None
 

@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
+from matplotlib.text import Text
 
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, worded
@@ -55,6 +58,21 @@ class _Box:
     left: float = 0
     right: float = 0
     line: float = 0
+
+
+class _Label(Text):
+    """Text that starts at its place, and so is drawn without the measuring that takes a third of a picture's time."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        text, place = self.get_text(), (self.get_horizontalalignment(), self.get_verticalalignment())
+        dressed = self.get_rotation() or self.get_bbox_patch() or self.get_path_effects() or self.get_usetex()
+        plain = place == ("left", "baseline") and not (dressed or self.get_clip_on() or {"$", "\n"} & set(text))
+        if not (plain and text and self.get_visible() and isinstance(renderer, RendererAgg)):
+            return super().draw(renderer)
+        (x, y), pen = self.get_transform().transform(self.get_position()), renderer.new_gc()
+        pen.set_foreground(self.get_color())
+        pen.set_alpha(self.get_alpha())
+        return renderer.draw_text(pen, x, renderer.height - y, text, self.get_fontproperties(), 0, mtext=self)
 
 
 @styled()
@@ -190,6 +208,6 @@ def _draw(ax: Axes, boxes: list[_Box], points: float) -> None:
     fills = [box.fill for box in boxes]
     ax.add_collection(PolyCollection(corners, facecolors=fills, edgecolors=frames, linewidths=0.7), autolim=False)
     for box in boxes:
-        ax.text((box.left + box.right) / 2, box.line + 0.045, box.text, size=points, ha="center")
+        ax.add_artist(_Label(box.left + _PAD, box.line + 0.045, box.text, size=points, clip_on=False))
         if box.answer:
-            ax.text(box.start + _PAD, box.line - 0.035, box.answer, size=points * 0.9)
+            ax.add_artist(_Label(box.start + _PAD, box.line - 0.035, box.answer, size=points * 0.9, clip_on=False))

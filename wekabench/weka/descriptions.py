@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from wekabench.spec import Spec, shorten
-from wekabench.weka.handles import function, handles
+from wekabench.weka.handles import handles
 from wekabench.weka.jvm import java, translated
 from wekabench.weka.registry import create, load, spec_of
 
@@ -30,7 +30,7 @@ def purpose(name: str) -> str:
         # The object stays inside Java, since showing it to Python takes longer than all the rest.
         made = lookup.unreflectConstructor(owner.getConstructor())
         text = handles().filterReturnValue(made, info.asType(info.type().changeParameterType(0, owner)))
-        return str(function("Supplier", text).get()).strip()
+        return str(text.invokeWithArguments()).strip()
 
 
 @cache

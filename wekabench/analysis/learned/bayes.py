@@ -32,8 +32,8 @@ def tables_of(traced: Traced) -> pd.DataFrame | None:
             kept |= {"weight": estimate.weight, "precision": np.full(len(model.priors), estimate.precision)}
             rows += [(term.attribute.name, name, "") for name in kept]
             numbers += kept.values()
-    table = pd.DataFrame(np.vstack(numbers), columns=pd.Index(target.values, tupleize_cols=False), copy=False)
-    return table.set_axis(_index(rows))
+    cells = np.concatenate(numbers, axis=None).reshape(len(rows), -1)
+    return pd.DataFrame(cells, _index(rows), pd.Index(target.values, tupleize_cols=False), copy=False)
 
 
 def _bins(term: Term) -> list[Any]:
@@ -47,5 +47,5 @@ def _index(rows: list[tuple[str, str, Any]]) -> pd.MultiIndex:
     levels: list[dict[Any, int]] = [{}, {}, {}]
     codes = [[level.setdefault(row[at], len(level)) for row in rows] for at, level in enumerate(levels)]
     names = ["column", "statistic", "label"]
-    values: Any = [pd.Index(list(level), dtype=object) for level in levels]
+    values: Any = [pd.Index(np.fromiter(level, object, len(level)), dtype=object, copy=False) for level in levels]
     return pd.MultiIndex(values, codes, names=names, verify_integrity=False)

@@ -34,8 +34,8 @@ def _table(
     features = set(traced.features)
     used = [at for at, term in enumerate(traced.terms) if term.source in features]
     terms, weights = [traced.terms[at] for at in used], weights[used]
-    factors, offsets = np.array([(term.factor, term.offset) for term in terms]).reshape(-1, 2).T
-    own_units = np.vstack([weights * factors[:, None], intercepts + offsets @ weights])
+    factors, offsets, units = np.array([(term.factor, term.offset, term.unit) for term in terms]).reshape(-1, 3).T
+    own_units = np.vstack([weights * (factors * units)[:, None], intercepts + offsets @ weights])
     count, length = weights.shape[1], len(terms) + 1
     labels = np.fromiter([*(term.labels for term in terms), None], object, length)
     columns: dict[str, Any] = {name: [v for v in values for _ in range(length)] for name, values in sums.items()}

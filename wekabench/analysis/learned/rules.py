@@ -88,7 +88,8 @@ class Rules:
         if not isinstance(model, ModelTree) or outline is None:
             return []
         names = [term.text if term.labels is None else f"[{term.text}]" for term in self.traced.terms]
-        sums = zip(model.intercepts[outline.leaves].tolist(), model.weights[outline.leaves].tolist(), strict=True)
+        shown = model.weights[outline.leaves] * [term.unit for term in self.traced.terms]
+        sums = zip(model.intercepts[outline.leaves].tolist(), shown.tolist(), strict=True)
         return [
             f"{intercept:.6g}"
             + "".join(f" {'+-'[w < 0]} {abs(w):.6g} × {name}" for w, name in zip(weights, names, strict=True) if w)
@@ -102,31 +103,24 @@ def _main_rules(model: RuleList, values: Floats) -> Any:
 
 
 def _of_tree(outline: Outline) -> Rules:
-    paths, reached = {}, []
-    # One path is kept and changed on the way down and up, so that only a leaf has to copy it.
-    conditions: dict[Any, Condition] = {}
-    texts: dict[Any, str] = {}
-    waiting: list[tuple[int | None, Any, Condition | None, str]] = [(outline.root, None, None, "")]
+    paths, reached, leaves, tree = {}, [], [], outline.tree
+    waiting: list[tuple[int, dict[Any, Condition], dict[Any, str]]] = [(outline.root, {}, {})]
     while waiting:
-        node, key, condition, text = waiting.pop()
-        if node is not None and key is not None:
-            waiting.append((None, key, conditions.get(key), texts.get(key, "")))
-        if condition is not None:
-            conditions[key], texts[key] = condition, text
-        elif key is not None:
-            del conditions[key], texts[key]
-        if node is None:
-            continue
-        paths[node], branches = " and ".join(texts.values()), outline.branches(node)
-        if not branches:
+        node, conditions, texts = waiting.pop()
+        paths[node] = " and ".join(texts.values())
+        if not (branches := outline.branches(node)):
+            leaves.append(node)
             reached.append(tuple(conditions.values()))
-        for child, condition in reversed(branches):
+        while branches:
+            child, condition = branches.pop()
+            # The one child left takes over its parent's path, and spares a copy.
+            below, words = (conditions.copy(), texts.copy()) if branches else (conditions, texts)
             # A bound takes the place of an earlier, looser one on the same side of the same column.
-            key = (condition[0], side) if (side := _SIDES.get(condition[1])) else child
-            waiting.append((child, key, condition, worded(condition)))
-    leaves, tree = outline.leaves, outline.tree
-    words, at = [paths[leaf] or "always" for leaf in leaves], np.array(leaves)
-    return Rules(outline.traced, reached, words, tree.answers_at(at), tree.weight[at], outline.errors[at], paths)
+            key = side + condition[0] if (side := _SIDES.get(condition[1])) else child
+            below[key], words[key] = condition, worded(condition)
+            waiting.append((child, below, words))
+    rules, at = [paths[leaf] or "always" for leaf in leaves], np.array(leaves)
+    return Rules(outline.traced, reached, rules, tree.answers_at(at), tree.weight[at], outline.errors[at], paths)
 
 
 def _listed(traced: Traced, conditions: list[list[Condition]], *tallies: Floats) -> Rules:

@@ -38,9 +38,16 @@ class Term:
         return tuple(values[1:] if self.codes is None else [values[at] for at in np.flatnonzero(self.codes)])
 
     @property
+    def unit(self) -> float:
+        """What a coefficient is shown for. Weka keeps a date in milliseconds, one of which has no visible effect."""
+        return 86_400_000.0 if self.attribute.kind == "date" else 1.0
+
+    @property
     def text(self) -> str:
         labels, name = self.labels, self.attribute.name
-        return name if labels is None else worded(self.among(labels, True))
+        if labels is None:
+            return name if self.unit == 1 else f"{name} (per day)"
+        return worded(self.among(labels, True))
 
     def among(self, labels: tuple[Any, ...], holds: bool) -> Condition:
         if len(labels) == 1:

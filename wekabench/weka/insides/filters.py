@@ -143,6 +143,7 @@ _READERS: dict[str, Callable[[Any], list[Plain]]] = {
     "Normalize": _normalize,
     "Standardize": _standardize,
     "NominalToBinary": _nominal_to_binary,
+    "DateToNumeric": lambda _: [],  # A date is its milliseconds already.
 }
 #: The filters of columns that have steps.
 FILTERS = tuple(_READERS)

@@ -86,8 +86,8 @@ def _is_a(owner: str) -> Any:
 
 
 @cache
-def _doubles() -> Any:
-    return function("Function", method("java.util.Arrays", "stream", "double[]"))
+def _elements(array: str) -> Any:
+    return function("Function", method("java.util.Arrays", "stream", array))
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,11 @@ class Many:
     @classmethod
     def of(cls, owner: str, array: Any) -> "Many":
         return cls(owner, java("java.util.Arrays").asList(array))
+
+    @classmethod
+    def flat(cls, owner: str, matrix: Any) -> "Many":
+        """The objects in an array of arrays, row by row."""
+        return cls(owner, cls.of(owner, matrix).objects.stream().flatMap(_elements("java.lang.Object[]")).toList())
 
     @classmethod
     def tree(cls, roots: list[Any], children: str) -> "Many":
@@ -129,7 +134,7 @@ class Many:
     def joined_rows(self, name: str) -> Floats:
         """The rows of the matrices in a field, end to end."""
         rows = self.objects.stream().flatMap(_reader(self.owner, name, "stream"))
-        return np.array(rows.flatMapToDouble(_doubles()).toArray())
+        return np.array(rows.flatMapToDouble(_elements("double[]")).toArray())
 
     def rows(self, name: str, width: int) -> tuple[Floats, NDArray[np.bool_]]:
         """The arrays in a field as a matrix, with zeros for a null; and which are not null."""
