@@ -23,7 +23,7 @@ TABLE = encode(LABOR, "class")
     "spec",
     [
         "naivebayes",
-        "trees.J48 -M 3 -J -C 0.1",
+        "trees.J48 -M 3 -J -B -C 0.1",
         "J48 -U",
         "RandomTree -B -depth 3 -M 2",
         "RandomForest -I 7",
@@ -44,7 +44,7 @@ def test_it_is_like_wekas_learner_but_stored_apart(spec):
 
 @pytest.mark.parametrize(
     "spec",
-    ["Logistic", "Bagging -W Logistic", "J48 -B", "J48 -U -C 0.1", "J48 -M 2 -M 3", "rules.J48", "RandomTree -S 1e10"],
+    ["Logistic", "Bagging -W Logistic", "J48 -A", "J48 -U -C 0.1", "J48 -M 2 -M 3", "rules.J48", "RandomTree -S 1e10"],
 )
 def test_what_has_no_exact_port_is_left_to_weka(spec):
     assert ported(Spec.parse(spec)) is None

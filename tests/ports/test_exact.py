@@ -20,6 +20,7 @@ from wekabench.learners.registry import learner_for
 TREES = ["J48", "RandomTree", "RandomForest -I 5", "REPTree", "DecisionStump"]
 OPTIONS = [
     "J48 -U -M 1",
+    "J48 -B",
     "J48 -C 0.1 -S -O -J",
     "RandomTree -B -K 1 -M 0 -S -7",
     "RandomForest -I 3 -P 50 -depth 3 -M 2.5",

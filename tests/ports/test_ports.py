@@ -157,7 +157,7 @@ def test_a_spec_as_the_explorer_writes_it_is_the_same_port(spec):
     [
         ("SMO", "no port of 'SMO'"),
         ("NaiveBayes -K", "no option -K"),
-        ("J48 -B", "no option -B"),
+        ("J48 -A", "no option -A"),
         ("REPTree -I 1", "-I only at its default"),
         ("Bagging -W SMO", "no port of 'SMO'"),
         ("RandomForest -I 0", "out of range"),

@@ -28,7 +28,7 @@ _PRINTED = {
         for text in (
             "bayes.NaiveBayes -O",
             "rules.OneR -B 6",
-            "trees.J48 -L -U -O -S -J -C 0.25 -M 2",
+            "trees.J48 -L -U -O -S -B -J -C 0.25 -M 2",
             f"trees.RandomTree {_RANDOM}",
             f"trees.RandomForest -P 100 -I 100 -num-slots 1 {_RANDOM}",
             "trees.REPTree -M 2 -V 0.001 -N 3 -S 1 -L -1 -P -I 0.0",

@@ -28,6 +28,7 @@ _SWITCH: Limit = "True or False", lambda value: isinstance(value, bool | np.bool
 _AMOUNT: Limit = "a number from 0", lambda value: isinstance(value, Real) and 0 <= float(value) < np.inf
 _LIMITS: dict[str, Limit] = {
     "bag_percent": ("a whole number from 0 to 100", lambda value: isinstance(value, Integral) and value in range(101)),
+    "binary_splits": _SWITCH,
     "break_ties_randomly": _SWITCH,
     "collapse": _SWITCH,
     "confidence": _or_none(("above 0 and at most 0.5", lambda v: isinstance(v, Real) and 0 < float(v) <= 0.5)),

@@ -54,6 +54,7 @@ _PORTS = {
         {"-C": ("confidence", float), "-M": ("min_leaf_weight", int)},
         {
             "-U": ("confidence", None),
+            "-B": ("binary_splits", True),
             "-S": ("subtree_raising", False),
             "-O": ("collapse", False),
             "-J": ("mdl_correction", False),

@@ -15,6 +15,7 @@ class J48(ExactPort):
     Args:
         confidence: Weka's ``-C``; less prunes more. None is ``-U``, an unpruned tree.
         min_leaf_weight: Weka's ``-M``: the weight that two branches of a split must each have.
+        binary_splits: Weka's ``-B``: one label is set against the others, instead of each having a branch.
         subtree_raising: Whether pruning may put a node's largest branch in its place. False is ``-S``.
         collapse: Whether subtrees that do not lower the training error go, even unpruned. False is ``-O``.
         mdl_correction: Whether a column of numbers pays for its many possible cuts. False is ``-J``.
@@ -30,6 +31,7 @@ class J48(ExactPort):
         *,
         confidence: float | None = 0.25,
         min_leaf_weight: float = 2,
+        binary_splits: bool = False,
         subtree_raising: bool = True,
         collapse: bool = True,
         mdl_correction: bool = True,
@@ -37,6 +39,7 @@ class J48(ExactPort):
     ) -> None:
         self.confidence = confidence
         self.min_leaf_weight = min_leaf_weight
+        self.binary_splits = binary_splits
         self.subtree_raising = subtree_raising
         self.collapse = collapse
         self.mdl_correction = mdl_correction

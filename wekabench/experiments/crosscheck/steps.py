@@ -26,7 +26,14 @@ FOLDS = "The folds become Weka's, which shuffles the rows first; scikit-learn's 
 
 _FILLED = "Each gap is filled with its column's mean or commonest label."
 _ENTROPY = "Splits are judged by entropy instead of Gini impurity."
-_BRANCHES = "A column of labels is split into a branch for each label, instead of being cut like a number."
+_BRANCHES = (
+    "a branch for each label",
+    "A column of labels is split into a branch for each label, instead of being cut like a number.",
+)
+_SINGLY = (
+    "one label against the rest",
+    "A column of labels is split into one label and all others, instead of being cut like a number.",
+)
 _SHARED = "Gaps are no longer filled: a row with a gap goes down every branch, each with a share of its weight."
 
 
@@ -154,11 +161,11 @@ def _entropy(model: Any) -> list[Step]:
     ]
 
 
-def _native(tree: Any) -> list[Step]:
+def _native(tree: Any, *, singly: bool = False) -> list[Step]:
     """From a port that gets only numbers to one that gets the data as it is."""
     # In a pipeline, so that an ensemble seeds it as it does any estimator. Weka's seeds come with the last step.
     return [
-        Step("a branch for each label", _BRANCHES, make_pipeline(Filler(), tree), "nominal"),
+        Step(*(_SINGLY if singly else _BRANCHES), make_pipeline(Filler(), tree), "nominal"),
         Step("shared gaps", _SHARED, make_pipeline(tree), "missing"),
     ]
 
@@ -180,7 +187,7 @@ def _c45(port: J48) -> list[Step]:
             "A split's gain is divided by how finely it parts the rows, and a number pays for its many possible cuts.",
             _coded(unpruned),
         ),
-        *_native(unpruned),
+        *_native(unpruned, singly=port.binary_splits),
         *([] if port.confidence is None else [pruning, raising][: 1 + port.subtree_raising]),
     ]
 
@@ -218,12 +225,7 @@ def _reduced_error(port: REPTree) -> list[Step]:
 def _stump(port: DecisionStump) -> list[Step]:
     return [
         *_entropy(DecisionTreeClassifier(max_depth=1)),
-        Step(
-            "one label against the rest",
-            "A column of labels is split into one label and all others, instead of being cut like a number.",
-            make_pipeline(Filler(), port),
-            "nominal",
-        ),
+        Step(*_SINGLY, make_pipeline(Filler(), port), "nominal"),
         Step("a branch for gaps", "Gaps are no longer filled, but get a third branch.", port),
     ]
 

@@ -25,7 +25,7 @@ from wekabench.ports.kernels.nodes import (
 )
 from wekabench.ports.kernels.records import DONE, FEW_NODES, FEW_ROWS, SLACK, STOPPED, Bags, Data, Desk, Flat, Nodes
 from wekabench.ports.kernels.sorting import known_count, sort_like_weka, sort_quickly
-from wekabench.ports.portable.trees import AT_MOST, EACH_LABEL
+from wekabench.ports.portable.trees import AT_MOST, EACH_LABEL, ONE_LABEL
 
 #: Why a node waits: to be split, to be counted again after a raising, or to try the rows of a node above it; or to be
 #: judged, once its children have been grown or counted again.
@@ -38,12 +38,15 @@ class Rules(NamedTuple):
     confidence: float
     deviate: float
     raising: bool
+    #: Whether one label is set against the others, instead of each having a branch.
+    binary: bool
     collapsing: bool
     #: Whether the gain of a number pays for the cuts that it had to choose from.
     penalty: bool
     #: Columns with this many labels stay out of the mean gain.
     many_labels: float
-    #: By column: the gain, the gain ratio, the midpoint of the best cut, and the highest rank below it.
+    #: By column: the gain, the gain ratio, the midpoint of the best cut, and the highest rank below it, or the
+    #: label that is set apart.
     gains: Flat
     ratios: Flat
     midpoints: Flat
@@ -86,10 +89,37 @@ def _rate(desk: Desk, rules: Rules, column: int, gain: float, branches: int, tot
 
 
 @inner
+def _try_each_label(data: Data, desk: Desk, rules: Rules, column: int, kinds: int, total: float, whole: bool) -> None:
+    """Of the labels in ``desk.table``, the one that has the best gain ratio against all others."""
+    levels, known, before = data.levels[column], 0.0, 0.0
+    for kind in range(kinds):
+        desk.known[kind] = desk.totals[kind] - desk.table[levels * kinds + kind]
+        known, before = known + desk.known[kind], before - _term(desk, desk.known[kind], whole)
+    gain, ratio = -math.inf, 0.0
+    for label in range(levels):
+        own = added(desk.table, label * kinds, kinds)
+        if rules.min_weight - min(own, known - own) >= SLACK:
+            continue
+        nats = before + _term(desk, known, whole) - _term(desk, own, whole) - _term(desk, known - own, whole)
+        for kind in range(kinds):
+            weight = desk.table[label * kinds + kind]
+            nats += _term(desk, weight, whole) + _term(desk, desk.known[kind] - weight, whole)
+        desk.shares[0], desk.shares[1], gain = own, known - own, max(gain, 0.0)
+        _rate(desk, rules, column, _in_bits(nats, known, total), 2, total, whole)
+        if label == 0 or rules.ratios[column] - ratio > SLACK:
+            gain, ratio, rules.lowers[column] = rules.gains[column], rules.ratios[column], label
+    rules.gains[column], rules.ratios[column] = gain, ratio
+
+
+@inner
 def _try_labels(
     data: Data, desk: Desk, rules: Rules, column: int, size: int, kinds: int, total: float, whole: bool
 ) -> None:
     tally_labels(data, desk, column, size, kinds, whole)
+    rules.lowers[column] = 0
+    if rules.binary:
+        _try_each_label(data, desk, rules, column, kinds, total, whole)
+        return
     branches, nats, known, large = data.levels[column], 0.0, 0.0, 0
     for kind in range(kinds):
         nats -= _term(desk, desk.totals[kind] - desk.table[branches * kinds + kind], whole)
@@ -142,8 +172,9 @@ def _try_numbers(
 @inner
 def _weigh(data: Data, desk: Desk, rules: Rules, column: int, cut: int, size: int, kinds: int) -> None:
     """Fill in the weights of the rows that have no gap in a column."""
-    levels, start, nominal, known = data.levels[column], data.starts[column], data.nominal[column], 0.0
-    for branch in range(levels if nominal else 2):
+    levels, start, known = data.levels[column], data.starts[column], 0.0
+    each, lowest = data.nominal[column] and not rules.binary, cut if data.nominal[column] else 0
+    for branch in range(levels if each else 2):
         rules.branch_weights[start + branch] = 0.0
     for kind in range(kinds):
         rules.class_weights[column * data.classes + kind] = 0.0
@@ -151,7 +182,7 @@ def _weigh(data: Data, desk: Desk, rules: Rules, column: int, cut: int, size: in
         place = desk.order[turn]
         rank = data.ranks[column * data.size + desk.rows[place]]
         weight = desk.weights[place] * (rank < levels)
-        rules.branch_weights[start + (rank if nominal else int(rank > cut))] += weight
+        rules.branch_weights[start + (rank if each else int((rank < lowest) | (rank > cut)))] += weight
         rules.class_weights[column * data.classes + desk.classes[place]] += weight
         known += weight
     rules.known[column] = known
@@ -198,8 +229,11 @@ def _choose(
             continue
         if ordered:  # The next column will change the order.
             _weigh(data, desk, rules, column, rules.lowers[column], size, kinds)
+            start = data.starts[column]  # Weka finds the last of these sums from the others.
             if not data.nominal[column]:
-                rules.known[column] = added(rules.branch_weights, data.starts[column], 2)
+                rules.known[column] = added(rules.branch_weights, start, 2)
+            elif rules.binary:
+                rules.branch_weights[start + 1] = rules.known[column] - rules.branch_weights[start]
         if not (data.nominal[column] and data.levels[column] >= rules.many_labels):
             gains, counted = gains + rules.gains[column], counted + 1
     best, chosen = 0.0, -1
@@ -255,10 +289,11 @@ def pessimistic(total: float, wrong: float, confidence: float, z: float) -> floa
 @inner
 def _split(data: Data, nodes: Nodes, rules: Rules, sample: Bags, node: int, column: int) -> bool:
     """False if there is no room."""
-    branches = data.levels[column] if data.nominal[column] else 2
+    branches = data.levels[column] if data.nominal[column] and not rules.binary else 2
     first = new_leaves(nodes, branches)
     if data.nominal[column]:
-        make_split(nodes, node, column, EACH_LABEL, math.nan, first, branches)
+        rules.cuts[node] = label = rules.lowers[column]
+        make_split(nodes, node, column, ONE_LABEL if rules.binary else EACH_LABEL, float(label), first, branches)
     else:
         rules.cuts[node] = _trained_rank(data, rules, sample, column)
         make_split(nodes, node, column, AT_MOST, data.distinct[data.starts[column] + rules.cuts[node]], first, 2)
@@ -327,7 +362,7 @@ def grow_c45(data: Data, desk: Desk, nodes: Nodes, rules: Rules, sample: Bags) -
         if branches:
             if why != _GROW or not ordered:
                 _weigh(data, desk, rules, column, rules.cuts[node], size, kinds)
-            route(data, desk, column, rules.cuts[node], size, branches)
+            route(data, desk, column, rules.cuts[node] * data.nominal[column], rules.cuts[node], size, branches)
             total = _share_gaps(data, desk, rules, column, size, kinds, branches)
         wrong = _wrong(desk, kinds, total)
         errors = pessimistic(total, wrong, rules.confidence, rules.deviate)

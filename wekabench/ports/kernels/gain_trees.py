@@ -221,7 +221,7 @@ def _grow(data: Data, desk: Desk, nodes: Nodes, growth: Growth, size: int, state
             if impure and depth + 1 < growth.max_depth:
                 waiting = push(desk, waiting, child, 0, 0, 0, 0)
         if waiting > earlier:
-            route(data, desk, chosen, below, size, branches)
+            route(data, desk, chosen, 0, below, size, branches)
             if data.nominal[chosen] and not desk.counts[branches]:
                 growth.spent[chosen] = depth << 32 | node
             if deal(desk, size, branches, 0.0, begin) < 0:

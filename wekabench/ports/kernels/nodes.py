@@ -104,18 +104,19 @@ def added(numbers: Flat, start: int, count: int) -> float:
 
 
 @inner
-def route(data: Data, desk: Desk, column: int, cut: int, size: int, branches: int) -> None:
-    """Find each row's branch; a gap's is one past the last. Ranks up to ``cut`` go first, unless they are labels.
+def route(data: Data, desk: Desk, column: int, lowest: int, cut: int, size: int, branches: int) -> None:
+    """Find each row's branch; a gap's is one past the last. Of two, the first takes the ranks ``lowest`` to ``cut``.
 
     ``desk.highs`` gets the branches, and ``desk.counts`` their numbers of rows.
     """
-    levels, start, nominal = data.levels[column], column * data.size, data.nominal[column]
-    if branches == 2:  # The common case, counted in registers.
-        cut, seconds, gaps = 0 if nominal else cut, 0, 0
+    levels, start = data.levels[column], column * data.size
+    if branches == 2:
+        seconds, gaps = 0, 0
         for place in range(size):
             rank = data.ranks[start + desk.rows[place]]
-            desk.highs[place] = (rank > cut) + (rank == levels)
-            seconds, gaps = seconds + (rank > cut), gaps + (rank == levels)
+            second = (rank < lowest) | (rank > cut)
+            desk.highs[place] = second + (rank == levels)
+            seconds, gaps = seconds + second, gaps + (rank == levels)
         desk.counts[0], desk.counts[1], desk.counts[2] = size - seconds, seconds - gaps, gaps
         return
     for branch in range(branches + 1):
