@@ -111,11 +111,12 @@ def test_a_regression_beside_classes_has_its_own_answer_and_colours():
 @pytest.mark.parametrize("experiment", [curve, noise, diagnose])
 def test_failed_cells_leave_an_answer(experiment, tmp_path):
     own = {curve: {"members": 2}, noise: {"noise": [10]}, diagnose: {"repeats": 2}}[experiment]
+    # This classifier cannot take labor's nominal columns.
     found = experiment(
-        LABOR, classifiers="OneR", ensembles="Bagging -I 2", time_limit=1e-9, folds=2, out=tmp_path, **own
+        LABOR, classifiers="NaiveBayesMultinomial", ensembles="Bagging -I 2", folds=2, out=tmp_path, **own
     )
     assert found.answer.startswith("No cell has a score")
-    assert "ran out of time" in found.answer
+    assert "cells failed" in found.answer
 
 
 def test_noise_compares_at_the_same_level():

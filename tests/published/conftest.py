@@ -1,4 +1,5 @@
 import socket
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +14,7 @@ def no_uci(monkeypatch, tmp_path):
         monkeypatch.setattr(catalogue, "SITE", f"http://127.0.0.1:{closed.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("WEKABENCH_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))  # No pause between tries.
         yield
 
 
