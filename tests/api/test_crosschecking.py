@@ -43,6 +43,7 @@ def test_the_figures_are_those_of_two_evaluations(own, glass):
     assert np.isnan(row.seed_agreement) and not own.passed
 
 
+@pytest.mark.slow
 def test_the_steps_lead_from_scikit_learns_own_result_to_wekas(own, glass):
     weka = wb.evaluate("NaiveBayes", glass, folds=5).predictions["predicted"]
     default = cross_val_predict(GaussianNB(), glass.iloc[:, :-1], glass.iloc[:, -1], cv=5)
@@ -127,6 +128,7 @@ def test_a_study_file_names_the_pairs(tmp_path):
     assert wb.crosscheck(path, explain=False).summary["classifier"].tolist() == ["OneR", "Bagging -W OneR"]
 
 
+@pytest.mark.slow
 def test_the_steps_lead_from_scikit_learns_tree_to_full_agreement():
     labor = wb.read(wb.bundled("labor"))
     moved = labor[["class", *labor.columns[:-1]]]

@@ -136,6 +136,15 @@ def test_room_grows_for_many_labels_and_many_gaps(spec):
     assert_same(spec, table.take(np.arange(50)), table)
 
 
+@pytest.mark.parametrize("binary", [False, True])
+def test_rounding_in_huge_weights_is_no_gain(binary):
+    random = np.random.default_rng(1)
+    X = pd.DataFrame({"same": pd.Categorical(["a"] * 200, ["a", "b"]), "x": random.integers(0, 20, 200).astype(str)})
+    port = ports.J48(binary_splits=binary, min_leaf_weight=0, confidence=None, collapse=False)
+    tree = port.fit(X, random.integers(0, 3, 200), random.lognormal(0, 1, 200) * 1e9).portable()
+    assert 1 in tree.column and 0 not in tree.column
+
+
 def test_dates_seed_a_tree_as_in_weka():
     random = np.random.default_rng(1)
     days = pd.Timestamp("1960-03-01") + pd.to_timedelta(random.integers(0, 2**41, 80), "ms")

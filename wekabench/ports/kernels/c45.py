@@ -89,13 +89,22 @@ def _rate(desk: Desk, rules: Rules, column: int, gain: float, branches: int, tot
 
 
 @inner
+def _parts_rows(desk: Desk, labels: int, kinds: int) -> bool:
+    """Whether two labels have weight. If not, a gain is only rounding, and would split the same rows for ever."""
+    filled = 0
+    for label in range(labels):
+        filled += added(desk.table, label * kinds, kinds) > 0
+    return filled > 1
+
+
+@inner
 def _try_each_label(data: Data, desk: Desk, rules: Rules, column: int, kinds: int, total: float, whole: bool) -> None:
     """Of the labels in ``desk.table``, the one that has the best gain ratio against all others."""
     levels, known, before = data.levels[column], 0.0, 0.0
     for kind in range(kinds):
         desk.known[kind] = desk.totals[kind] - desk.table[levels * kinds + kind]
         known, before = known + desk.known[kind], before - _term(desk, desk.known[kind], whole)
-    gain, ratio = -math.inf, 0.0
+    gain, ratio, parts = -math.inf, 0.0, _parts_rows(desk, levels, kinds)
     for label in range(levels):
         own = added(desk.table, label * kinds, kinds)
         if rules.min_weight - min(own, known - own) >= SLACK:
@@ -105,7 +114,7 @@ def _try_each_label(data: Data, desk: Desk, rules: Rules, column: int, kinds: in
             weight = desk.table[label * kinds + kind]
             nats += _term(desk, weight, whole) + _term(desk, desk.known[kind] - weight, whole)
         desk.shares[0], desk.shares[1], gain = own, known - own, max(gain, 0.0)
-        _rate(desk, rules, column, _in_bits(nats, known, total), 2, total, whole)
+        _rate(desk, rules, column, _in_bits(nats * (parts and own > 0), known, total), 2, total, whole)
         if label == 0 or rules.ratios[column] - ratio > SLACK:
             gain, ratio, rules.lowers[column] = rules.gains[column], rules.ratios[column], label
     rules.gains[column], rules.ratios[column] = gain, ratio
@@ -132,7 +141,8 @@ def _try_labels(
             for kind in range(kinds):
                 nats += _term(desk, desk.table[branch * kinds + kind], whole)
     if large > 1:
-        _rate(desk, rules, column, _in_bits(nats + _term(desk, known, whole), known, total), branches, total, whole)
+        nats = (nats + _term(desk, known, whole)) * (rules.min_weight >= SLACK or _parts_rows(desk, branches, kinds))
+        _rate(desk, rules, column, _in_bits(nats, known, total), branches, total, whole)
 
 
 @inner
