@@ -27,7 +27,7 @@ def bag_of_words(path, rows, columns, words=5):
     return path
 
 
-@pytest.mark.parametrize("block", [limits.BLOCK_BYTES, 200_000])
+@pytest.mark.parametrize("block", [limits.BLOCK_BYTES, pytest.param(200_000, marks=pytest.mark.slow)])
 def test_memory_follows_the_stored_values(tmp_path, monkeypatch, block):
     path = bag_of_words(tmp_path / "a.arff", 40_000, 1000, words=2)
     monkeypatch.setattr(limits, "BLOCK_BYTES", block)

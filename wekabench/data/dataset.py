@@ -1,5 +1,6 @@
 """The defaults of modelling: which column is the target, what task it sets, and which columns stay out."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.attrs import label_columns
-from wekabench.data.faults import option, shown
+from wekabench.data.faults import Fault, option, shown
 from wekabench.data.frame_tables import arrays_by_name, columns_of, encode_columns, names_of, weights_of
 from wekabench.data.frames import DECLARED, STRINGS, TARGET, WEIGHT, kind_of, plain_frame
 from wekabench.data.identifiers import Identifier, find_identifiers, named_like_one
+from wekabench.data.labels import means_missing
 from wekabench.data.table import Attribute, Header, Rows, Table
 from wekabench.errors import DataError, UsageError, suggest
 from wekabench.wording import listed
@@ -157,11 +159,21 @@ class Dataset:
 
     @cached_property
     def _columns(self) -> dict[str, Any]:
-        return arrays_by_name(self.frame)
+        return arrays_by_name(self.frame) | self._dates
+
+    @cached_property
+    def _text(self) -> set[str]:
+        return text_columns(self.frame)
+
+    @cached_property
+    def _dates(self) -> "dict[str, pd.Series[Any]]":
+        """Dates that pandas' readers left as text, where ours would have read them."""
+        names = () if self.frame.attrs.get(DECLARED) else sorted(self._text - {self.target, *self._never})
+        return {name: dates for name in names if (dates := _as_dates(_column(self.frame, name))) is not None}
 
     @cached_property
     def _strings(self) -> set[str]:
-        return text_columns(self.frame)
+        return self._text - self._dates.keys()
 
     @cached_property
     def _never(self) -> dict[str, str]:
@@ -257,6 +269,19 @@ class Dataset:
         if any(identifier.phrases for identifier in found):
             advice = f"; {_WORDS}"
         return DataError(f"No column is left to learn from ({reasons}){advice}.")
+
+
+def _as_dates(column: "pd.Series[Any]") -> "pd.Series[Any] | None":
+    if not any(re.match(r"\w+[-/. ]\w+[-/., ]+\d", str(text)) for text in column.dropna().head(1)):
+        return None
+    from wekabench.data.tables.dates import dates_in
+
+    codes, distinct = pd.factorize(column)
+    try:
+        dates = dates_in([None if means_missing(text) else str(text).strip() for text in distinct.tolist()])
+    except Fault as fault:
+        raise DataError(f"In column {column.name!r}, {fault.cause}.") from None
+    return None if dates is None else pd.Series(np.append(dates, np.datetime64("NaT", "us"))[codes], column.index)
 
 
 def _whole(target: Attribute) -> Attribute:

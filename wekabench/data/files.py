@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +16,7 @@ from wekabench.data.formats import ending as ending
 from wekabench.data.formats import stem as stem
 from wekabench.data.formats.folder import texts_by_class
 from wekabench.data.formats.recognition import data_files, format_of, holds_texts
-from wekabench.data.frames import plain_frame, uncollected
+from wekabench.data.frames import DECLARED, plain_frame, uncollected
 from wekabench.data.options import Options
 from wekabench.data.retyping import with_types
 from wekabench.errors import DataError, UsageError
@@ -114,6 +116,21 @@ def read(
     )
     with reading(path), uncollected():
         return with_types(format_of(path, options).read(path, options), options)
+
+
+def read_for_modelling(path: StrPath, options: Mapping[str, Any]) -> pd.DataFrame:
+    """For calls that take a path and ``read=``. A table's True and False are booleans, as pandas would read them."""
+    try:
+        frame = read(path, **options)
+    except DataError as error:
+        error.args = (re.sub(r"(\w+)=([^=]+?) \(--read", r"read={'\1': \2} (--read", str(error)), *error.args[1:])
+        raise
+    for place, dtype in enumerate(() if frame.attrs.get(DECLARED) else frame.dtypes.tolist()):
+        labels = dtype.categories if isinstance(dtype, pd.CategoricalDtype) else ()
+        if len(labels) == 2 and set(labels) == {"True", "False"}:
+            truths = [label == "True" for label in labels]
+            frame.isetitem(place, frame.iloc[:, place].cat.rename_categories(truths).array)
+    return frame
 
 
 def write(

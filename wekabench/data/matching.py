@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from wekabench.data.faults import Fault, caution, shown
 from wekabench.data.frame_tables import arrays_by_name, doubles_of, stack, weights_of
@@ -24,6 +23,7 @@ from wekabench.wording import counted, listed
 _FEW_ROWS = 16
 #: A file of any length may be tallied, so only this many unknown labels of a column are remembered.
 _MOST_KEPT = 100_000
+_LOST = frozenset({"None", "NA", "N/A", "n/a", "null", "NULL"})
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,7 @@ def conform(frame: pd.DataFrame, header: Header, *, quiet: bool = False, hide_ta
     )
     if quiet:
         return table
+    _tell_lost_labels(frame, header)
     if (tally := _tally.get(None)) and tally.header is header:
         tally.add(table, unknown)
     elif unknown:
@@ -154,6 +155,27 @@ def _report(unknown: list[_Unknown], header: Header) -> None:
         )
     places = [f"{sample(f.values)} in {shown(f.attribute.name)} ({counted(f.rows, 'row')})" for f in unknown]
     caution(f"labels that the training data lacks count as missing: {listed(places, most=8)}")
+
+
+_fragile: "WeakKeyDictionary[Header, list[tuple[str, str]]]" = WeakKeyDictionary()
+
+
+def _tell_lost_labels(frame: pd.DataFrame, header: Header) -> None:
+    """pandas' readers make NaN of labels such as None. Ours do not, and give categories."""
+    if (fragile := _fragile.get(header)) is None:
+        features = (a for index, a in enumerate(header.attributes) if a.kind == "nominal" and index != header.target)
+        fragile = _fragile[header] = [(a.name, label) for a in features for label in _LOST.intersection(a.labels)]
+    lost = [
+        f"{shown(label)} in {shown(name)}"
+        for name, label in fragile
+        if name in frame and "category" not in (column := frame[name]).dtype.name
+        if column.isna().any() and not column.isin([label]).any()
+    ]
+    if lost:
+        caution(
+            f"the new data has missing values but never {listed(lost, most=4)}, which training has as a label; "
+            "if pandas read it as NaN, give the file's path or use keep_default_na=False"
+        )
 
 
 _positions: "WeakKeyDictionary[Header, list[dict[str, int] | None]]" = WeakKeyDictionary()
@@ -280,11 +302,11 @@ def _numbers(values: list[Any]) -> Floats:
 
 def _dates(values: list[Any]) -> Any:
     """As the readers would take them from a file."""
-    from wekabench.data.tables.dates import parse_dates
+    from wekabench.data.tables.dates import dates_in
 
     texts = [None if value is None else str(value).strip() for value in values]
     if not any(texts):
         return np.full(len(texts), "NaT", "datetime64[us]")
-    if (dates := parse_dates(pa.array(texts, pa.large_string()), None)) is None:
+    if (dates := dates_in(texts)) is None:
         raise Fault(f"values such as {shown(next(filter(None, texts)))} are not all dates in one pattern")
     return dates

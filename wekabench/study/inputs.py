@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekabench.data.dataset import Dataset
-from wekabench.data.files import read
+from wekabench.data.files import read_for_modelling
 from wekabench.data.frames import plain_frame
 from wekabench.errors import UsageError
 from wekabench.learners.base import Learner
@@ -36,7 +36,7 @@ def as_frame(data: Data, read_options: dict[str, Any] | None = None) -> pd.DataF
     if isinstance(data, pd.DataFrame):
         return plain_frame(data)
     if is_path(data):
-        return read(data, **(read_options or {}))
+        return read_for_modelling(data, read_options or {})
     if hasattr(data, "class_index") and hasattr(data, "jobject"):
         return from_instances(data)
     raise UsageError(f"Data must be a DataFrame, a path or Weka's Instances, not a {type(data).__name__}.")

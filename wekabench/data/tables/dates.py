@@ -29,6 +29,15 @@ def _shapes() -> Iterator[tuple[str, list[str]]]:
     yield r"^[A-Za-z]{3,9} \d\d?, \d{4}", ["%b %d, %Y", "%B %d, %Y"]
 
 
+def dates_in(values: list[str | None]) -> NDArray[np.datetime64] | None:
+    """For text in a frame, which no option of ``read`` can reach."""
+    try:
+        return parse_dates(pa.array(values, pa.large_string()), None)
+    except Fault as fault:
+        advice = "make them dates with pd.to_datetime and its format="
+        raise Fault(f"{fault.cause.partition(';')[0]}; {advice}") from None
+
+
 def parse_dates(text: pa.Array, date_format: str | None) -> NDArray[np.datetime64] | None:
     """None unless every value that is not null is a date in one pattern. Dates with a zone are given in UTC."""
     if date_format and (dates := _parse(text, [date_format])) is not None:
