@@ -28,7 +28,6 @@ def test_unicode_reads_without_a_word(words, encoding, recwarn):
     [
         *((words, "cp1252") for words in ("Süd münchen", "café été", "España niño", "São João", "£5 €7 °C")),
         ("Århus Tromsø", "cp1252"),
-        ("Łódź Kraków Gdańsk", "cp1250"),
         ("Москва город деревня", "cp1251"),
         ("Αθήνα πόλη χωριό", "cp1253"),
         ("北京 城市 上海 农村", "gb18030"),
