@@ -5,6 +5,7 @@ It grows from left to right with one line for each leaf, so that no two labels c
 
 import heapq
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -68,11 +69,13 @@ class _Label(Text):
         dressed = self.get_rotation() or self.get_bbox_patch() or self.get_path_effects() or self.get_usetex()
         plain = place == ("left", "baseline") and not (dressed or self.get_clip_on() or {"$", "\n"} & set(text))
         if not (plain and text and self.get_visible() and isinstance(renderer, RendererAgg)):
-            return super().draw(renderer)
-        (x, y), pen = self.get_transform().transform(self.get_position()), renderer.new_gc()
+            super().draw(renderer)
+            return
+        agg: Any = renderer
+        (x, y), pen = self.get_transform().transform(self.get_position()), agg.new_gc()
         pen.set_foreground(self.get_color())
         pen.set_alpha(self.get_alpha())
-        return renderer.draw_text(pen, x, renderer.height - y, text, self.get_fontproperties(), 0, mtext=self)
+        agg.draw_text(pen, x, agg.height - y, text, self.get_fontproperties(), 0, mtext=self)
 
 
 @styled()

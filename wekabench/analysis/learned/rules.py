@@ -1,6 +1,7 @@
 """Trees and rule learners as one kind of table."""
 
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from wekabench.analysis.learned.frames import frame
 from wekabench.analysis.learned.outline import Outline
 from wekabench.analysis.learned.terms import Condition, Term, Traced, worded
+from wekabench.data.frames import uncollected
 from wekabench.data.table import Floats, Rows, Table
 from wekabench.ports.portable.base import decided, in_blocks
 from wekabench.ports.portable.blocks import dense_blocks
@@ -27,8 +29,6 @@ class Rules:
     answer: Floats
     weight: Floats
     errors: Floats
-    #: In a tree, the conditions in words that lead to each node.
-    paths: dict[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, traced: Traced) -> "Rules | None":
@@ -46,15 +46,17 @@ class Rules:
             return np.asarray(rules, dtype=np.intp), [self.texts[rule] for rule in rules.tolist()]
         outline = Outline.of(self.traced)
         assert outline is not None
-        tree, paths = outline.tree, dict(self.paths)
+        tree, paths = outline.tree, dict(zip(outline.leaves, self.texts, strict=True))
         ends = tree.walk(*tree.cells_of(values), np.full(len(values), outline.root))
         numbers = np.full(len(tree.column), -1)
         numbers[outline.leaves] = np.arange(len(outline.leaves))
-        for node in np.unique(ends[numbers[ends] < 0]).tolist():
+        if stuck := set(ends[numbers[ends] < 0].tolist()):
+            paths |= {node: path for node, _, path in _paths(outline, stuck) if node in stuck}
+        for node in stuck:
             child, condition = outline.branches(node)[-1]
             numbers[node] = numbers[child] if condition[1] == "is missing" else -1
             paths[node] = " and ".join(filter(None, [paths[node], f"{condition[0]} is missing"]))
-        return numbers[ends], [paths[node] or "always" for node in ends.tolist()]
+        return numbers[ends], [paths[node] for node in ends.tolist()]
 
     def counts_on(self, table: Table) -> Floats:
         """Two rows: each rule's weight and errors among the rows of a table."""
@@ -102,15 +104,13 @@ def _main_rules(model: RuleList, values: Floats) -> Any:
     return in_blocks(lambda block: model.parts(block).argmax(axis=0), values, (1 << 23) // len(model.answer))
 
 
-def _of_tree(outline: Outline) -> Rules:
-    paths, reached, leaves, tree = {}, [], [], outline.tree
+def _paths(outline: Outline, ends: Container[int] = ()) -> Iterator[tuple[int, tuple[Condition, ...], str]]:
+    """The leaves in order, and any other nodes among ``ends``, each with the conditions that lead to it."""
     waiting: list[tuple[int, dict[Any, Condition], dict[Any, str]]] = [(outline.root, {}, {})]
     while waiting:
         node, conditions, texts = waiting.pop()
-        paths[node] = " and ".join(texts.values())
-        if not (branches := outline.branches(node)):
-            leaves.append(node)
-            reached.append(tuple(conditions.values()))
+        if not (branches := outline.branches(node)) or node in ends:
+            yield node, tuple(conditions.values()), " and ".join(texts.values())
         while branches:
             child, condition = branches.pop()
             # The one child left takes over its parent's path, and spares a copy.
@@ -119,8 +119,13 @@ def _of_tree(outline: Outline) -> Rules:
             key = side + condition[0] if (side := _SIDES.get(condition[1])) else child
             below[key], words[key] = condition, worded(condition)
             waiting.append((child, below, words))
-    rules, at = [paths[leaf] or "always" for leaf in leaves], np.array(leaves)
-    return Rules(outline.traced, reached, rules, tree.answers_at(at), tree.weight[at], outline.errors[at], paths)
+
+
+@uncollected()
+def _of_tree(outline: Outline) -> Rules:
+    leaves, conditions, paths = zip(*_paths(outline), strict=True)
+    tree, at, texts = outline.tree, np.array(leaves), [path or "always" for path in paths]
+    return Rules(outline.traced, list(conditions), texts, tree.answers_at(at), tree.weight[at], outline.errors[at])
 
 
 def _listed(traced: Traced, conditions: list[list[Condition]], *tallies: Floats) -> Rules:
