@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 import wekabench as wb
-from tests.support import ARFF, ROOT
+from tests.support import ARFF, ROOT, weka
 from wekabench.cli.app import app
 from wekabench.study.definition import Study
 
@@ -62,7 +62,9 @@ def test_the_docstrings_examples_run(desk):
     names = {name: getattr(wb, name) for name in wb.__all__} | {
         name: getattr(wb.ports, name) for name in wb.ports.__all__
     }
-    results = wb.run("arff/iris.arff", classifiers="J48", folds=5)
+    results = wb.run(["arff/iris.arff", "arff/labor.arff"], classifiers=["J48", "OneR", "NaiveBayes"], folds=5)
+    results.export("results.arff")
+    (desk / "j48.txt").write_text(weka("weka.classifiers.trees.J48", "-t", ARFF / "iris.arff"), encoding="utf-8")
     for block in re.findall(
         r"^```pycon\n(.*?)^```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE | re.DOTALL
     ):

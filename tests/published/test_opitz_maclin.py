@@ -172,7 +172,7 @@ def test_a_dry_run_lists_the_cells_and_writes_nothing(no_mirror, tmp_path):
 @pytest.mark.slow
 @needs_mirror
 def test_the_whole_design_has_every_column_and_fits_networks_to_the_data():
-    plans = plan_of(Request(words=("opitz-maclin", "--full"), offline=True)).plans
+    plans = plan_of(Request(words=("opitz-maclin", "--full"), offline=True, options=StudyOptions())).plans
     trees, cells, noisy, scaled = (plan.manifest.cells for plan in plans.values())
     assert sum(cell.size in (None, 25) for cell in trees + cells) == 9 * 9
     assert len(scaled) == 9

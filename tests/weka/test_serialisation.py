@@ -9,7 +9,7 @@ import pytest
 
 import wekabench as wb
 from tests.support import ARFF, WEKA_JARS, wekabench
-from wekabench.weka import settings, specs
+from wekabench.weka import registry, settings
 from wekabench.weka.jvm import java
 from wekabench.weka.specs import dump
 
@@ -122,7 +122,9 @@ def test_schemes_with_unusual_parts_load(classifier, filters, tmp_path):
 @pytest.mark.parametrize(("role", "at_least"), [("classifier", 55), ("filter", 70)])
 def test_every_scheme_in_weka_loads(role, at_least, tmp_path):
     names = [name for name in settings.class_names() if name.startswith(f"weka.{role}s.")]
-    schemes = [[name] if role == "classifier" else ["REPTree", name] for name in names if specs.is_scheme(name, role)]
+    schemes = [
+        [name] if role == "classifier" else ["REPTree", name] for name in names if registry.candidates(name, role)
+    ]
     assert sum(survives(tmp_path / "a.model", *scheme) for scheme in schemes) >= at_least
 
 
