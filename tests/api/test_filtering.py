@@ -129,7 +129,7 @@ def test_sampling_keeps_each_rows_class(frame, seed):
     frame = frame.assign(code=range(5))
     drawn = wb.apply_filters(frame, f"unsupervised.instance.Resample -S {seed}")
     assert (
-        drawn["y"].astype("str").fillna("").tolist() == frame["y"].fillna("").iloc[drawn["code"].astype(int)].tolist()
+        drawn["y"].astype(object).fillna("").tolist() == frame["y"].fillna("").iloc[drawn["code"].astype(int)].tolist()
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from wekabench.errors import DataError
 
 _ESTIMATORS = re.compile(
-    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch))"
+    r"(sklearn|imblearn)\.(?!externals|datasets|utils\.(?!_bunch|_metadata_requests))"
     r"|wekabench\.(ports|api\.adapters|learners|spec$|data\.table$)"
 )
 #: What estimators keep their numbers in, and the functions that rebuild it.
@@ -16,6 +16,7 @@ _VALUES = re.compile(
     r"numpy[\w.]* (ndarray|dtype|scalar|_reconstruct|_frombuffer|(float|u?int|bool|str|object)_?\d*"
     r"|MaskedArray|_mareconstruct|__\w+_ctor|MT19937|PCG64|SeedSequence|__pyx_unpickle_SeedSequence)"
     r"|scipy\.sparse[\w.]* (csr|csc|coo|dia)_(matrix|array)"
+    r"|_loss (Cy\w+|__pyx_unpickle_Cy\w+)"
     r"|sklearn[\w.]* (newObj|__pyx_unpickle_\w+|f_classif|f_regression|chi2)"
     r"|pandas[\w.]* (\w*Index|_new_Index|\w+Dtype|\w*StringArray)|builtins (set|frozenset|slice|int|float|bytearray)"
     r"|collections (OrderedDict|defaultdict)|wekabench\.weka\.serialisation (classifier|filter)_from"

@@ -41,7 +41,9 @@ def _table(results: StudyTables, name: str, comparison: Callable[[], Comparison]
         raise UsageError(f"There is no table named {name!r}; {suggest(name, _TABLES)}")
     table: pd.DataFrame = getattr(results if name in _OWN_TABLES else comparison(), name)
     if name == "chosen":  # A sheet's cell holds no list.
-        table = table.map(lambda value: "; ".join(map(str, value)) if isinstance(value, list | tuple) else value)
+        mixed = table.loc[:, table.dtypes == "object"]
+        joined = mixed.map(lambda value: "; ".join(map(str, value)) if isinstance(value, list | tuple) else value)
+        table = table.assign(**dict(joined))
     return table
 
 
